@@ -1,0 +1,23 @@
+//! The implementation of the `stagewatch` command.
+//!
+//! This library is internal: it offers nothing but the binary's entry point. The supported interface is the
+//! command line, the configuration, the HTTP routes, the metrics and the alerts.
+//!
+//! ```text
+//! sources -> facts -> platforms -> engine -> report -> output
+//! ```
+
+mod causes;
+mod cli;
+mod config;
+mod demo;
+mod engine;
+mod facts;
+mod output;
+mod platforms;
+mod report;
+mod sources;
+mod text;
+
+#[doc(hidden)]
+pub use cli::main;

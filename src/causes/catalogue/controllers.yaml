@@ -1,0 +1,48 @@
+# Faults of the management cluster. Patterns are tried in the order of the files and of the entries in them, and
+# these come first because their texts often hold words that a cloud would use too.
+causes:
+  - code: crd_missing
+    meaning: A controller needs a custom resource definition that is not installed.
+    definite: true
+    owner: operator
+    shared_through: controller
+    patterns:
+      - 'no matches for kind \\?"(?P<detail>\w+)'
+      - no matches for kind|if kind is a CRD, it should be installed|ensure CRDs are installed first
+    next_steps:
+      - say: Find the kind that is missing
+        run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=200 | grep -F 'no matches for kind' | tail -n 3
+      - say: Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
+        only: [capi, magnum]
+      - say: Restart the controller
+        run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
+
+  - code: controller_down
+    meaning: The controller that drives this stage is not running, or its webhook does not answer.
+    owner: operator
+    shared_through: controller
+    patterns:
+      - '(?s)failed calling webhook.*?https://(?P<detail>[a-z0-9-]+\.[a-z0-9-]+)\.svc'
+      - failed calling webhook
+    next_steps:
+      - say: Look at the controller's pods
+        run: kubectl -n {controller_namespace} get deployments,pods -o wide
+      - say: Read why it stopped
+        run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=50
+      - say: Look for failed pulls, probes and scheduling
+        run: kubectl -n {controller_namespace} get events --sort-by=.lastTimestamp
+      - say: Repair the controller or scale it up. Provisioning then goes on by itself
+
+  - code: spec_rejected
+    meaning: The API server or a webhook refuses an object that is made from the cluster's definition.
+    definite: true
+    owner: tenant
+    patterns:
+      - 'denied the request|is invalid: '
+    unless:
+      - Expected HTTP response code|Bad request with
+    next_steps:
+      - say: Find the field that the error names
+        use: show_object
+      - say: Correct that field in the cluster's definition, template or class
+      - use: rendered_chart

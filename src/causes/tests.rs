@@ -1,0 +1,77 @@
+use super::steps::{Values, shell_word};
+use super::*;
+
+fn with_site(yaml: &str) -> Result<Catalogue> {
+    let mut catalogue = Catalogue::load(&[])?;
+    catalogue.add(yaml, true)?;
+    Ok(catalogue)
+}
+
+fn told(catalogue: &Catalogue, text: &str, speaker: Speaker) -> String {
+    match catalogue.classify(text, speaker) {
+        Some((cause, detail)) => format!("{} {detail}", cause.code).trim().to_owned(),
+        None => "nothing".to_owned(),
+    }
+}
+
+#[test]
+fn each_text_is_told_by_its_body() {
+    let catalogue = Catalogue::load(&[]).unwrap();
+    for line in include_str!("texts.txt").lines().filter(|line| !line.starts_with('#')) {
+        let (expected, text) = line.split_once(" <- ").unwrap();
+        assert_eq!(told(&catalogue, text, Speaker::Cloud), expected, "{text}");
+    }
+}
+
+#[test]
+fn every_cause_with_patterns_has_a_text_in_the_table() {
+    for cause in Catalogue::load(&[]).unwrap().iter().filter(|cause| !cause.patterns.is_empty()) {
+        let mut lines = include_str!("texts.txt").lines();
+        assert!(lines.any(|line| line.starts_with(&format!("{} ", cause.code))), "{}", cause.code);
+    }
+}
+
+#[test]
+fn a_refused_connection_is_the_clouds_only_when_the_cloud_was_called() {
+    let text = "dial tcp 192.0.2.1:443: connect: connection refused";
+    assert_eq!(told(&Catalogue::load(&[]).unwrap(), text, Speaker::Kubernetes), "nothing");
+}
+
+#[test]
+fn a_site_adds_a_cause_that_beats_the_general_one_and_overrides_a_field() {
+    let catalogue = with_site(
+        "causes:
+          - {code: gpu_quota, meaning: No GPUs., owner: operator, patterns: [VGPU], next_steps: [{say: Ask.}]}
+          - {code: quota_exceeded, owner: tenant, extra_patterns: [Kontingent]}",
+    )
+    .unwrap();
+    assert_eq!(told(&catalogue, "Quota exceeded: VGPU", Speaker::Cloud), "gpu_quota");
+    assert_eq!(told(&catalogue, "Kontingent", Speaker::Cloud), "quota_exceeded");
+    assert_eq!(told(&catalogue, "OverQuota", Speaker::Cloud), "quota_exceeded");
+    let quota = catalogue.get("quota_exceeded").unwrap();
+    assert_eq!((quota.owner, quota.definite), (Owner::Tenant, true));
+}
+
+#[test]
+fn a_mistake_in_a_site_file_is_named() {
+    for (yaml, expected) in [
+        ("causes: [{code: quota_exceded, owner: tenant}]", "cause `quota_exceded`: no such cause"),
+        ("causes: [{code: unknown, patterns: ['(']}]", "cause `unknown`: patterns"),
+        ("causes: [{code: unknown, patterns: ['a|']}]", "matches any text"),
+        ("causes: [{code: unknown, next_steps: [{say: '{nmae}'}]}]", "`{nmae}` is not a placeholder"),
+        ("causes: [{code: unknown, next_steps: [{use: nope}]}]", "no shared step is named `nope`"),
+        ("causes: [{code: unknown, ownr: tenant}]", "ownr"),
+    ] {
+        let error = format!("{:#}", with_site(yaml).unwrap_err());
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_step_is_left_out_until_its_values_are_known() {
+    let step =
+        Step { say: "Look".into(), run: Some("curl -w %{code} {server_id} {.a}".into()), only: vec![] };
+    assert_eq!(step.render(&Values::new()), None);
+    let values = Values::from([("server_id".into(), shell_word("a'; reboot"))]);
+    assert_eq!(step.render(&values).unwrap().1.unwrap(), r"curl -w %{code} 'a'\''; reboot' {.a}");
+}

@@ -1,0 +1,113 @@
+//! `explain`: one diagnosis, for a person or a script.
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use jiff::Timestamp;
+
+use super::{COULD_NOT, Inputs, logging, sources};
+use crate::config::Config;
+use crate::engine::{self, Engine};
+use crate::output::{json, metrics, terminal};
+use crate::report::{Report, State};
+use crate::sources::{files, kube};
+
+#[derive(Args)]
+pub struct Explain {
+    /// Only the subject with this name, NAMESPACE/NAME or id
+    name: Option<String>,
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Judge as of this moment, such as when the files were saved: 2026-03-02T10:45:00Z
+    #[arg(long, value_name = "RFC3339")]
+    now: Option<Timestamp>,
+    /// The form of the answer
+    #[arg(long, short, default_value = "text")]
+    output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Output {
+    Text,
+    Json,
+    Prometheus,
+}
+
+fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {text}");
+}
+
+pub async fn run(arguments: Explain) -> Result<ExitCode> {
+    let (config, catalogue) = Config::load(arguments.inputs.config.as_deref())?;
+    let (config, paths) = (Arc::new(config), &arguments.inputs.from);
+    let engine = Engine::new(config.clone(), Arc::new(catalogue), paths.is_empty());
+    let mut now = arguments.now.unwrap_or_else(Timestamp::now);
+    let mut report = if paths.is_empty() {
+        let report = live(engine, &config, arguments.now).await?;
+        now = arguments.now.unwrap_or_else(Timestamp::now);
+        report
+    } else {
+        let loader = files::load(paths, now)?;
+        loader.warnings.iter().for_each(|warning| warn(warning));
+        let report = engine.judge_once(loader.into_updates(), now);
+        if report.subjects.is_empty() {
+            let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+            bail!(
+                "no subject is in {}; include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
+                names.join(", ")
+            );
+        }
+        report
+    };
+    if let Some(name) = &arguments.name {
+        keep_named(&mut report, name)?;
+    }
+    super::print(&match arguments.output {
+        Output::Text => terminal::render(&report, now),
+        Output::Json => json::render(&report, now),
+        Output::Prometheus => metrics::render(&report, now, config.metrics.message),
+    })?;
+    let states = || report.subjects.values().map(|published| published.subject.state);
+    Ok(if states().any(State::is_alarming) {
+        ExitCode::FAILURE
+    } else if states().next().is_some() && states().all(|state| state == State::Unknown) {
+        ExitCode::from(COULD_NOT)
+    } else {
+        ExitCode::SUCCESS
+    })
+}
+
+async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result<Report> {
+    logging::for_explain();
+    let shared = engine.report();
+    let (mut driver, _sources) = sources::live(engine, config).await;
+    driver.load(now).await;
+    let report = engine::snapshot(&shared);
+    let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
+    if let Some((_, error)) =
+        failures().find(|(name, _)| *name == kube::OBJECTS).filter(|_| report.subjects.is_empty())
+    {
+        bail!("{error}");
+    }
+    failures().for_each(|(name, error)| warn(&format!("the source {name} is down: {error}")));
+    Ok(report)
+}
+
+fn keep_named(report: &mut Report, name: &str) -> Result<()> {
+    const SHOWN: usize = 10;
+    let known: Vec<_> = report.worst_first().iter().map(|subject| subject.identity.title()).collect();
+    report.subjects.retain(|_, published| published.subject.identity.answers_to(name));
+    match known.len() {
+        _ if !report.subjects.is_empty() => Ok(()),
+        0 => bail!("no subject is named `{name}`, and there are none"),
+        1..=SHOWN => bail!("no subject is named `{name}`; there are: {}", known.join(", ")),
+        count => bail!(
+            "no subject is named `{name}`; there are: {} and {} more",
+            known[..SHOWN].join(", "),
+            count - SHOWN
+        ),
+    }
+}

@@ -1,0 +1,95 @@
+//! The command line, and the wiring of sources, engine and outputs.
+
+mod explain;
+mod logging;
+mod serve;
+mod sources;
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Args, Parser, Subcommand};
+
+use crate::causes::redact;
+use crate::config::Config;
+
+/// `explain` keeps 1 for "something is stuck".
+const COULD_NOT: u8 = 2;
+
+/// Says which stage a provisioning is in, for how long, why, and what to type next.
+#[derive(Parser)]
+#[command(name = "stagewatch", version, after_help = "To see it work with no cluster: stagewatch demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch continuously and serve metrics
+    Serve(serve::Serve),
+    /// Diagnose once, live or from saved files
+    #[command(
+        after_help = "Exit status: 0 if nothing is stuck, failed or degraded; 1 if something is; 2 if it could not tell."
+    )]
+    Explain(explain::Explain),
+    /// Serve an invented fleet, with no cluster, cloud or configuration
+    Demo(serve::Listening),
+    /// Check a configuration file and the causes files that it names
+    CheckConfig {
+        /// YAML, or TOML if its name ends in .toml
+        file: PathBuf,
+    },
+}
+
+#[derive(Args)]
+struct Inputs {
+    /// The configuration: YAML, or TOML if its name ends in .toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Read saved files, folders or archives (- for standard input), and touch no network
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    from: Vec<PathBuf>,
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // Fails only if a provider is installed already.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    run(cli.command).unwrap_or_else(|error| {
+        let _ = writeln!(std::io::stderr(), "error: {}", redact::printable(&format!("{error:#}")));
+        ExitCode::from(COULD_NOT)
+    })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Serve(arguments) => block_on(serve::serve(arguments))?,
+        Command::Demo(arguments) => block_on(serve::demo(arguments))?,
+        Command::Explain(arguments) => return block_on(explain::run(arguments)),
+        Command::CheckConfig { file } => {
+            Config::load(Some(&file))?;
+            print(&format!("{} is valid.\n", file.display()))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Two workers are enough for the sources, and more would only hold more memory on a large machine.
+fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_background();
+    result
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn print(text: &str) -> Result<()> {
+    match anstream::stdout().lock().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),
+        _ => Ok(()),
+    }
+}

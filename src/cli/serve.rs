@@ -1,0 +1,133 @@
+//! `serve` and `demo`.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use jiff::Timestamp;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+
+use super::{Inputs, logging, sources};
+use crate::causes::Catalogue;
+use crate::config::{self, Config, LogFormat, LogLevel};
+use crate::demo;
+use crate::engine::run::Driver;
+use crate::engine::{self, Engine, SharedReport};
+use crate::output::http::{self, Site};
+use crate::sources::{Task, files};
+
+#[derive(Args)]
+pub struct Listening {
+    /// Where to listen [default: 127.0.0.1:19473]
+    #[arg(long = "web.listen-address", value_name = "ADDR")]
+    address: Option<String>,
+    /// The least severe messages to log [default: info]
+    #[arg(long = "log.level", value_name = "LEVEL")]
+    level: Option<LogLevel>,
+    /// The form of the log [default: text]
+    #[arg(long = "log.format", value_name = "FORMAT")]
+    format: Option<LogFormat>,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    listening: Listening,
+}
+
+impl Listening {
+    async fn start(self, config: &mut Config) -> Result<(TcpListener, SocketAddr)> {
+        config.log.level = self.level.unwrap_or(config.log.level);
+        config.log.format = self.format.unwrap_or(config.log.format);
+        logging::for_server(&config.log);
+        let address = config::listen_address(self.address.as_ref().unwrap_or(&config.web.listen_address))?;
+        let listener = TcpListener::bind(&address).await;
+        let listener = listener.with_context(|| {
+            format!("cannot listen on {address} (choose another with --web.listen-address)")
+        })?;
+        let bound = listener.local_addr()?;
+        Ok((listener, bound))
+    }
+}
+
+pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
+    let (mut config, catalogue) = Config::load(inputs.config.as_deref())?;
+    let stop = termination()?;
+    let (listener, address) = listening.start(&mut config).await?;
+    let config = Arc::new(config);
+    let engine = Engine::new(config.clone(), Arc::new(catalogue), inputs.from.is_empty());
+    let report = engine.report();
+    let (mut driver, _sources) = if inputs.from.is_empty() {
+        sources::live(engine, &config).await
+    } else {
+        let loader = files::load(&inputs.from, Timestamp::now())?;
+        loader.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        ensure!(loader.has_facts(), "the files hold nothing that stagewatch can read");
+        (sources::fed(engine, loader.into_updates()).0, Vec::new())
+    };
+    // Saved files say nothing of the live subjects that the state file is for.
+    if let Some(path) = config.state_file.as_ref().filter(|_| inputs.from.is_empty()) {
+        driver.keep_state_in(path);
+    }
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on http://{address}");
+    run(driver, listener, site(report, &config), stop).await;
+    Ok(())
+}
+
+pub async fn demo(listening: Listening) -> Result<()> {
+    let mut config = Config::default();
+    let stop = termination()?;
+    let (listener, address) = listening.start(&mut config).await?;
+    let config = Arc::new(config);
+    let engine = Engine::new(config.clone(), Arc::new(Catalogue::load(&[])?), false);
+    let report = engine.report();
+    let began = Timestamp::now();
+    let (mut driver, sink) = sources::fed(engine, demo::updates(began, began));
+    let _play = Task::spawn(demo::play(began, sink));
+    driver.load(None).await;
+    super::print(&format!(
+        "This is a demo: the fleet is invented, and nothing is contacted. Ctrl-C stops it.\n\n  \
+         Status    http://{address}/\n  Metrics   http://{address}/metrics\n  JSON      http://{address}/api/v1/subjects\n\n"
+    ))?;
+    tracing::info!("listening on http://{address}");
+    run(driver, listener, site(report, &config), stop).await;
+    Ok(())
+}
+
+fn site(report: SharedReport, config: &Config) -> Site {
+    Site { report: Box::new(move || engine::snapshot(&report)), with_message: config.metrics.message }
+}
+
+fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+/// The server has a task of its own, so that a long judgement delays no scrape.
+async fn run(
+    mut driver: Driver,
+    listener: TcpListener,
+    site: Site,
+    stop: impl Future<Output = ()> + Send + 'static,
+) {
+    let server = tokio::spawn(http::serve(listener, site, stop));
+    let engine = async {
+        driver.load(None).await;
+        driver.follow().await;
+    };
+    tokio::select! {
+        _ = server => {}
+        () = engine => {}
+    }
+    driver.save().await;
+    tracing::info!("stopped");
+}

@@ -1,0 +1,279 @@
+//! The configuration: a YAML or TOML file, then `STAGEWATCH__SECTION__KEY` variables. `docs/configuration.md`
+//! describes each key.
+
+mod budgets;
+mod ignore;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use config::{Environment, File, FileFormat};
+use ipnet::IpNet;
+use serde::Deserialize;
+
+pub use budgets::Budgets;
+pub use ignore::Ignore;
+pub use values::{List, Span};
+
+use crate::causes::Catalogue;
+use crate::platforms::Platform;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub web: Web,
+    pub log: Log,
+    pub kubernetes: Kubernetes,
+    pub budgets: Budgets,
+    pub namespace_budgets: BTreeMap<String, Budgets>,
+    pub definite_after: Span,
+    pub degraded_after: Span,
+    pub ignore: Vec<Ignore>,
+    pub state_file: Option<PathBuf>,
+    pub causes: Causes,
+    pub metrics: Metrics,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            web: Web::default(),
+            log: Log::default(),
+            kubernetes: Kubernetes::default(),
+            budgets: Budgets::default(),
+            namespace_budgets: BTreeMap::new(),
+            definite_after: Span::minutes(2),
+            degraded_after: Span::minutes(15),
+            ignore: Vec::new(),
+            state_file: None,
+            causes: Causes::default(),
+            metrics: Metrics::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Web {
+    pub listen_address: String,
+}
+
+impl Default for Web {
+    fn default() -> Self {
+        Self { listen_address: "127.0.0.1:19473".to_owned() }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Log {
+    pub level: LogLevel,
+    pub format: LogFormat,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum LogLevel {
+    Error,
+    Warn,
+    #[default]
+    Info,
+    Debug,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Kubernetes {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub namespaces: List<String>,
+    pub discovery_interval: Span,
+    pub logs: Logs,
+    pub workload: Workload,
+}
+
+impl Default for Kubernetes {
+    fn default() -> Self {
+        Self {
+            kubeconfig: None,
+            context: None,
+            namespaces: List::default(),
+            discovery_interval: Span::seconds(15),
+            logs: Logs { enabled: true, backlog: Span::minutes(30) },
+            workload: Workload::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Logs {
+    pub enabled: bool,
+    pub backlog: Span,
+}
+
+impl Default for Logs {
+    fn default() -> Self {
+        Kubernetes::default().logs
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Workload {
+    pub enabled: bool,
+    pub allowed_networks: List<IpNet>,
+    pub timeout: Span,
+    pub concurrency: usize,
+    pub interval: Span,
+}
+
+impl Default for Workload {
+    fn default() -> Self {
+        Self {
+            enabled: false,
+            allowed_networks: List::default(),
+            timeout: Span::seconds(10),
+            concurrency: 4,
+            interval: Span::minutes(1),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Causes {
+    pub extra_files: List<PathBuf>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Metrics {
+    pub conditions: ConditionMetrics,
+    pub message: bool,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self { conditions: ConditionMetrics::Default, message: true }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ConditionMetrics {
+    Default,
+    All,
+}
+
+impl Config {
+    /// Reads and checks the configuration, and the catalogue that it describes.
+    pub fn load(path: Option<&Path>) -> Result<(Self, Catalogue)> {
+        let origin = || match path {
+            Some(path) => format!("configuration {}", path.display()),
+            None => "configuration".to_owned(),
+        };
+        let config = Self::read(path).with_context(origin)?;
+        let catalogue = Catalogue::load(&config.causes.extra_files)?;
+        for cause in catalogue.iter() {
+            let mut named = cause.steps.iter().flat_map(|step| &step.only);
+            if let Some(name) = named.find(|name| Platform::named(name).is_none() && *name != "magnum") {
+                bail!("cause `{}`: `only` names `{name}`, which is not a platform", cause.code);
+            }
+        }
+        Ok((config, catalogue))
+    }
+
+    fn read(path: Option<&Path>) -> Result<Self> {
+        let mut from_file = config::Config::builder();
+        if let Some(path) = path {
+            let text = crate::text::decode(&std::fs::read(path)?);
+            from_file = match path.extension().is_some_and(|extension| extension == "toml") {
+                true => from_file.add_source(File::from_str(&text, FileFormat::Toml)),
+                // Read here first: the `config` crate takes a repeated key, or a bare word, without complaint.
+                false => {
+                    let tree: serde_json::Value =
+                        crate::text::from_yaml(&text).map_err(|error| anyhow!(error))?;
+                    if !tree.is_object() && !tree.is_null() {
+                        bail!("expected keys and values, such as `budgets: {{capi: {{network: 15m}}}}`");
+                    }
+                    let tree =
+                        if tree.is_null() { serde_json::json!({}) } else { crate::text::without_nulls(tree) };
+                    from_file.add_source(File::from_str(&tree.to_string(), FileFormat::Yaml))
+                }
+            };
+        }
+        let mut config: Self = from_file.build_cloned()?.try_deserialize()?;
+        let variables = Environment::with_prefix("STAGEWATCH").separator("__").ignore_empty(true);
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let in_file = config.paths().map(|path| path.clone()).collect::<Vec<_>>();
+        config =
+            from_file.add_source(variables).build()?.try_deserialize().context("a STAGEWATCH__ variable")?;
+        for path in config.paths().filter(|path| in_file.contains(path)) {
+            *path = folder.join(&*path);
+        }
+        config.check()?;
+        Ok(config)
+    }
+
+    /// A relative path in the file is taken from the file's folder.
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.state_file
+            .iter_mut()
+            .chain(&mut self.kubernetes.kubeconfig)
+            .chain(&mut self.causes.extra_files.0)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.budgets.check().context("budgets")?;
+        for (namespace, budgets) in &self.namespace_budgets {
+            budgets.check().with_context(|| format!("namespace_budgets.{namespace}"))?;
+        }
+        for (index, rule) in self.ignore.iter().enumerate() {
+            rule.check().with_context(|| format!("ignore[{index}]"))?;
+        }
+        listen_address(&self.web.listen_address).context("web.listen_address")?;
+        let Kubernetes { namespaces, discovery_interval, logs, workload, .. } = &self.kubernetes;
+        if let Some(name) = namespaces.iter().find(|name| !crate::text::is_dns_name(name)) {
+            bail!("kubernetes.namespaces: `{name}` is not the name of a namespace");
+        }
+        if workload.enabled && workload.allowed_networks.is_empty() {
+            bail!(
+                "kubernetes.workload.allowed_networks: list the ranges that workload clusters' API servers are in"
+            );
+        }
+        if !(1..=256).contains(&workload.concurrency) {
+            bail!("kubernetes.workload.concurrency: give a number from 1 to 256");
+        }
+        let spans = [
+            ("kubernetes.discovery_interval", discovery_interval),
+            ("kubernetes.logs.backlog", &logs.backlog),
+            ("kubernetes.workload.timeout", &workload.timeout),
+            ("kubernetes.workload.interval", &workload.interval),
+        ];
+        match spans.iter().find(|(_, span)| span.0.is_zero()) {
+            Some((key, _)) => bail!("{key}: must be more than zero"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `:19473` means every interface, as it does to other exporters.
+pub fn listen_address(text: &str) -> Result<String> {
+    match text.rsplit_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok() => {
+            Ok(format!("{}:{port}", if host.is_empty() { "0.0.0.0" } else { host }))
+        }
+        _ => bail!("`{text}` is not an address such as 127.0.0.1:19473 or :19473"),
+    }
+}

@@ -1,0 +1,275 @@
+//! Holds the facts and the memory, judges again what changed, and publishes the report.
+//!
+//! Nothing here but `run` and `state_file` does I/O or reads a clock.
+
+mod diagnosis;
+mod health;
+mod index;
+mod memory;
+mod notes;
+pub mod run;
+mod settings;
+pub mod state_file;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, RwLock, RwLockWriteGuard};
+
+use jiff::Timestamp;
+
+use crate::causes::Catalogue;
+use crate::config::{ConditionMetrics, Config};
+use crate::facts::store::{Coverage, Store};
+use crate::facts::{Fact, Key, Kind, Object};
+use crate::platforms::{self, Platform, Settings, View, Want, controllers};
+use crate::report::{Metric, Published, Report, Sample, State, Subject};
+use crate::sources::Update;
+use health::Health;
+use index::Index;
+use memory::Memory;
+
+pub type SharedReport = Arc<RwLock<Report>>;
+
+/// A copy that shares its subjects, so that no reader holds the lock for long.
+pub fn snapshot(report: &SharedReport) -> Report {
+    report.read().unwrap_or_else(|poisoned| poisoned.into_inner()).clone()
+}
+
+pub struct Engine {
+    config: Arc<Config>,
+    catalogue: Arc<Catalogue>,
+    settings: Settings,
+    store: Store,
+    health: Health,
+    index: Index,
+    dirty: BTreeSet<Key>,
+    memories: BTreeMap<Key, Memory>,
+    wants: BTreeMap<Key, Vec<Want>>,
+    /// Subjects that want something which has not been tried yet.
+    waiting: BTreeSet<Key>,
+    /// Whether anything other than an ordinary object changed.
+    fleet_changed: bool,
+    wants_changed: bool,
+    memory_changed: bool,
+    report: SharedReport,
+}
+
+impl Engine {
+    /// `live` says that sources will fetch what is wanted.
+    pub fn new(config: Arc<Config>, catalogue: Arc<Catalogue>, live: bool) -> Self {
+        let settings = Settings {
+            all_conditions: config.metrics.conditions == ConditionMetrics::All,
+            live,
+            workload_evidence: config.kubernetes.workload.enabled,
+        };
+        Self {
+            config,
+            catalogue,
+            settings,
+            store: Store::default(),
+            health: Health::default(),
+            index: Index::default(),
+            dirty: BTreeSet::new(),
+            memories: BTreeMap::new(),
+            wants: BTreeMap::new(),
+            waiting: BTreeSet::new(),
+            fleet_changed: true,
+            wants_changed: false,
+            memory_changed: false,
+            report: SharedReport::default(),
+        }
+    }
+
+    pub fn report(&self) -> SharedReport {
+        self.report.clone()
+    }
+
+    fn published(&self) -> RwLockWriteGuard<'_, Report> {
+        self.report.write().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn apply(&mut self, update: Update, now: Timestamp) {
+        match update {
+            Update::Facts(facts) => {
+                for fact in facts {
+                    match fact {
+                        Fact::Object(object) => self.put(*object),
+                        Fact::Remark(remark) => notes::fold(&mut self.store, &self.catalogue, remark, now),
+                    }
+                }
+            }
+            Update::Gone(key) => {
+                self.fleet_changed |= key.kind == Kind::Deployment;
+                self.store.remove(&key);
+            }
+            Update::Listed { kind, namespace, keys } => self.keep_only(kind, &namespace, &keys),
+            Update::Coverage { kind, namespace, coverage } => {
+                self.store.set_coverage(kind, &namespace, coverage)
+            }
+            Update::Health { source, part, status } => self.health.set(source, part, status, now),
+            Update::Workload { cluster, mut workload } => {
+                if let Some(earlier) = self.store.workload(&cluster).filter(|_| workload.error.is_some()) {
+                    (workload.objects, workload.remarks) = (earlier.objects.clone(), earlier.remarks.clone());
+                }
+                if !self.settings.live || self.wants().iter().any(|want| want.is_for_workload(&cluster)) {
+                    self.store.set_workload(cluster, Some(workload));
+                }
+            }
+        }
+        for topic in self.store.take_changes() {
+            self.dirty.extend(self.index.readers(topic).cloned());
+        }
+    }
+
+    fn put(&mut self, object: Object) {
+        if Platform::of_root(object.key.kind).is_some() && self.store.get(&object.key).is_none() {
+            self.dirty.insert(object.key.clone());
+        }
+        self.fleet_changed |= object.key.kind == Kind::Deployment;
+        self.store.put(object);
+    }
+
+    /// After a fresh list: what it did not hold was deleted while nobody watched.
+    fn keep_only(&mut self, kind: Kind, namespace: &str, keys: &HashSet<Key>) {
+        let within = |key: &&Key| namespace.is_empty() || key.namespace == namespace;
+        let stored = self.store.of_kind(kind).map(|object| &object.key).filter(within);
+        for key in stored.filter(|key| !keys.contains(key)).cloned().collect::<Vec<_>>() {
+            self.store.remove(&key);
+        }
+        self.fleet_changed |= kind == Kind::Deployment;
+    }
+
+    /// Judges every subject whose facts changed or whose time has come.
+    pub fn judge(&mut self, now: Timestamp) {
+        self.dirty.extend(self.index.due(now));
+        for key in std::mem::take(&mut self.dirty) {
+            self.judge_one(&key, now);
+        }
+        if std::mem::take(&mut self.fleet_changed) {
+            let samples = Arc::new(self.fleet_samples(now));
+            self.published().samples = samples;
+        }
+        if let Some(sources) = self.health.take_changed() {
+            self.published().sources = sources;
+        }
+    }
+
+    fn judge_one(&mut self, key: &Key, now: Timestamp) {
+        let Some(platform) = Platform::of_root(key.kind) else { return };
+        let remembered = self.memories.get(key);
+        let mut view = View::new(&self.store, &self.catalogue, &self.settings, now);
+        let listed = *view.rely_on(key.kind, &key.namespace) == Coverage::Complete;
+        let root = view.get(key);
+        let mut memory =
+            remembered.filter(|it| root.is_none_or(|root| it.is_about(root))).cloned().unwrap_or_default();
+        view.was_ready = memory.was_ready;
+        let assessment = root.and_then(|root| (platform.assess)(&view, root));
+        let verdict = assessment.map(|it| verdict::reach(&view, &self.config, platform, it, &mut memory));
+        let reads = view.into_reads();
+
+        let earlier = self.published().subjects.get(key).cloned();
+        let blind = match (&verdict, &earlier) {
+            (Some(_), Some(earlier)) => {
+                reads.stale
+                    || reads.unreadable && !self.index.has_judged(key) && earlier.subject.state.is_alarming()
+            }
+            (Some(_), None) => reads.stale,
+            (None, _) => root.is_none() && !listed && (earlier.is_some() || remembered.is_some()),
+        };
+        if blind {
+            self.index.watch(key, reads.topics, None, false);
+            if let (Some(verdict), None) = (verdict, earlier) {
+                self.publish(key, Subject { identity: verdict.subject.identity, ..Subject::default() });
+            }
+            return;
+        }
+        let Some(verdict) = verdict else {
+            self.index.watch(key, if root.is_some() { reads.topics } else { Vec::new() }, None, false);
+            self.memory_changed |= self.memories.remove(key).is_some();
+            self.set_wants(key, Vec::new(), false);
+            self.published().subjects.remove(key);
+            return;
+        };
+        self.index.watch(key, reads.topics, reads.wake, true);
+        self.memory_changed |= remembered != Some(&memory);
+        self.memories.insert(key.clone(), memory);
+        self.set_wants(key, verdict.wants, verdict.waiting);
+        if earlier.as_ref().is_none_or(|earlier| earlier.subject != verdict.subject) {
+            let was = earlier
+                .map(|it| (it.subject.state, it.subject.cause.as_ref().map(|cause| cause.code.clone())));
+            self.memory_changed |=
+                verdict.subject.state.is_alarming() || was.as_ref().is_some_and(|was| was.0.is_alarming());
+            self.log_change(was, &verdict.subject);
+            self.publish(key, verdict.subject);
+        }
+    }
+
+    fn log_change(&self, was: Option<(State, Option<crate::facts::Str>)>, subject: &Subject) {
+        let cause = subject.cause.as_ref().map(|cause| cause.code.clone());
+        let alarming =
+            subject.state.is_alarming() || was.as_ref().is_some_and(|(state, _)| state.is_alarming());
+        if alarming && was != Some((subject.state, cause.clone())) && self.published().loaded {
+            let (platform, stage) = (subject.identity.platform.as_str(), subject.stage.as_deref());
+            let (name, state) = (subject.identity.title(), subject.state.as_str());
+            tracing::info!(
+                platform,
+                subject = name,
+                state,
+                stage,
+                cause = cause.as_deref(),
+                "verdict changed"
+            );
+        }
+    }
+
+    fn publish(&mut self, key: &Key, subject: Subject) {
+        let published = Arc::new(Published { subject, encoded: Default::default() });
+        self.published().subjects.insert(key.clone(), published);
+    }
+
+    fn set_wants(&mut self, key: &Key, wants: Vec<Want>, waiting: bool) {
+        let earlier = self.wants.remove(key).unwrap_or_default();
+        self.wants_changed |= earlier != wants;
+        for want in earlier {
+            let Want::Workload { cluster, .. } = want;
+            if !wants.iter().any(|want| want.is_for_workload(&cluster)) {
+                self.store.set_workload(cluster, None);
+            }
+        }
+        if !wants.is_empty() {
+            self.wants.insert(key.clone(), wants);
+        }
+        if waiting {
+            self.waiting.insert(key.clone());
+        } else {
+            self.waiting.remove(key);
+        }
+    }
+
+    fn wants(&self) -> BTreeSet<Want> {
+        self.wants.values().flatten().cloned().collect()
+    }
+
+    fn fleet_samples(&self, now: Timestamp) -> Vec<Sample> {
+        let mut samples = controllers::samples(&View::new(&self.store, &self.catalogue, &self.settings, now));
+        for platform in platforms::ALL {
+            samples.extend(platform.stages.iter().map(|(stage, _)| {
+                Sample::new(
+                    Metric::StageBudget,
+                    [platform.name, stage],
+                    self.config.budget(platform, "", stage).as_secs_f64(),
+                )
+            }));
+        }
+        samples
+    }
+
+    /// The verdicts on a fixed set of facts.
+    pub fn judge_once(mut self, updates: Vec<Update>, now: Timestamp) -> Report {
+        updates.into_iter().for_each(|update| self.apply(update, now));
+        self.judge(now);
+        Report { loaded: true, ..snapshot(&self.report) }
+    }
+}

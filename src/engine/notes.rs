@@ -1,0 +1,58 @@
+//! Folds Events and log lines into one slot for each object and cause, so that a flood costs no memory.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::causes::{Catalogue, Speaker};
+use crate::facts::store::{Note, Store};
+use crate::facts::{Kind, Remark, Tone};
+
+/// How long the errors of an object that is gone can still explain its successor's.
+const ORPHAN_LIFE: SignedDuration = SignedDuration::from_hours(2);
+const MAX_ORPHANS: usize = 5_000;
+
+pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Timestamp) {
+    let Remark { about, tone, origin, text, first, last } = remark;
+    if matches!(
+        about.kind,
+        Kind::Pod | Kind::Node | Kind::Service | Kind::PersistentVolumeClaim | Kind::Deployment
+    ) {
+        return;
+    }
+    if store.notes_since_sweep() > MAX_ORPHANS {
+        store.forget_notes(Timestamp::MIN, MAX_ORPHANS);
+    }
+    let notes = store.notes_mut(&about);
+    match tone {
+        Tone::Progress => notes.progressed = notes.progressed.max(last),
+        Tone::Success => {
+            notes.succeeded = notes.succeeded.max(last.or(Some(now)));
+            let succeeded = notes.succeeded;
+            notes.errors.retain(|note| note.last > succeeded);
+            notes.errors.iter_mut().for_each(|note| note.first = note.first.max(succeeded));
+        }
+        Tone::Error if notes.succeeded.is_some() && last <= notes.succeeded => {}
+        Tone::Error => {
+            let speaker = if about.kind.talks_to_cloud() { Speaker::Cloud } else { Speaker::Kubernetes };
+            let (code, detail) = catalogue
+                .classify(&text, speaker)
+                .map(|(cause, detail)| (cause.code.clone(), detail))
+                .unzip();
+            let first = first.max(notes.succeeded);
+            let mut note = Note { code, detail: detail.unwrap_or_default(), text, origin, first, last };
+            let Some(slot) = notes.errors.iter_mut().find(|slot| slot.code == note.code) else {
+                notes.errors.push(note);
+                return notes.errors.sort_by(|one, other| one.code.cmp(&other.code));
+            };
+            let first = slot.first.into_iter().chain(first).min();
+            // The text breaks a tie, so that the order of arrival does not matter.
+            if (note.last, note.origin, &note.text) > (slot.last, slot.origin, &slot.text) {
+                std::mem::swap(slot, &mut note);
+            }
+            slot.first = first;
+        }
+    }
+}
+
+pub fn sweep(store: &mut Store, now: Timestamp) {
+    store.forget_notes(now.saturating_sub(ORPHAN_LIFE).unwrap_or(Timestamp::MIN), MAX_ORPHANS);
+}

@@ -1,0 +1,121 @@
+//! The memory on disk. `docs/configuration.md` describes the format.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::memory::Memory;
+use crate::facts::Key;
+use crate::report::Subject;
+
+const VERSION: u64 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Saved {
+    version: u64,
+    subjects: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    key: Key,
+    memory: Memory,
+    /// An open incident, which stands if the next start cannot read the subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    incident: Option<Subject>,
+}
+
+pub struct StateFile {
+    path: PathBuf,
+}
+
+impl StateFile {
+    /// The file and what it held. `None` if it must be left as it is, and so cannot be written either.
+    pub fn open(path: &Path, now: Timestamp) -> Option<(Self, Saved)> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u64,
+        }
+        let (file, shown) = (Self { path: path.to_owned() }, path.display());
+        let bytes = match std::fs::read(path) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Some((file, Saved::default())),
+            Err(error) => {
+                tracing::warn!(
+                    "state file {shown} cannot be read ({error}); memory will not survive a restart"
+                );
+                return None;
+            }
+        };
+        let version = serde_json::from_slice::<Header>(&bytes).map(|header| header.version).ok();
+        if let Some(version) = version.filter(|version| *version > VERSION) {
+            tracing::warn!(
+                "state file {shown} is of the later format {version} and is left untouched; memory will not survive a restart"
+            );
+            return None;
+        }
+        if let Ok(saved) = serde_json::from_slice(&bytes) {
+            return Some((file, saved));
+        }
+        let aside = path.with_added_extension(format!("unreadable-{}", now.as_millisecond()));
+        match std::fs::rename(path, &aside) {
+            Ok(()) => {
+                tracing::warn!("state file {shown} is damaged; it was set aside as {}", aside.display());
+                Some((file, Saved::default()))
+            }
+            Err(error) => {
+                tracing::warn!(
+                    "state file {shown} is damaged and cannot be set aside ({error}); memory will not survive a restart"
+                );
+                None
+            }
+        }
+    }
+
+    /// Writes beside the file and renames, so that a crash leaves the old one or the new one. The fixed name
+    /// keeps crashes from littering the folder.
+    pub fn write(&self, saved: &Saved) -> Result<()> {
+        let attempt = || -> std::io::Result<()> {
+            if let Some(folder) = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+                std::fs::create_dir_all(folder)?;
+            }
+            let draft = self.path.with_added_extension("new");
+            let mut file = std::fs::File::create(&draft)?;
+            file.write_all(&serde_json::to_vec(saved)?)?;
+            file.sync_all()?;
+            std::fs::rename(draft, &self.path)
+        };
+        attempt().with_context(|| format!("state file {} cannot be written", self.path.display()))
+    }
+}
+
+impl Engine {
+    pub fn restore(&mut self, saved: Saved) {
+        for Entry { key, memory, incident } in saved.subjects {
+            if let Some(subject) = incident {
+                self.publish(&key, subject);
+            }
+            self.dirty.insert(key.clone());
+            self.memories.insert(key, memory);
+        }
+    }
+
+    pub fn saved(&self) -> Saved {
+        let report = super::snapshot(&self.report);
+        let entry = |(key, memory): (&Key, &Memory)| Entry {
+            key: key.clone(),
+            memory: memory.clone(),
+            incident: report
+                .subjects
+                .get(key)
+                .map(|it| &it.subject)
+                .filter(|it| it.state.is_alarming())
+                .cloned(),
+        };
+        Saved { version: VERSION, subjects: self.memories.iter().map(entry).collect() }
+    }
+}

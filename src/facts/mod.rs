@@ -1,0 +1,100 @@
+//! Small typed observations and their parsers. A live watch and a saved file both come through here.
+
+pub mod addon;
+pub mod capi;
+pub mod capo;
+pub mod condition;
+pub mod controller;
+pub mod event;
+pub mod kind;
+pub mod logs;
+pub mod native;
+pub mod object;
+pub mod store;
+mod wire;
+
+pub use condition::{Condition, Conditions, Status};
+pub use controller::Controller;
+pub use kind::Kind;
+pub use object::{Body, Key, Object};
+
+use jiff::Timestamp;
+
+/// Names and reasons are short, and this keeps most of them off the heap.
+pub type Str = compact_str::CompactString;
+
+/// The most that is kept of one message.
+const MAX_TEXT: usize = 4096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    Object(Box<Object>),
+    Remark(Remark),
+}
+
+/// Something that an Event or a log line says about an object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub about: Key,
+    pub tone: Tone,
+    pub origin: Origin,
+    pub text: String,
+    pub first: Option<Timestamp>,
+    pub last: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Error,
+    /// One step worked. The next attempt may still fail as the last one did.
+    Progress,
+    /// A whole reconcile worked, so earlier errors are over.
+    Success,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Event,
+    Log,
+}
+
+/// What was read from inside a workload cluster.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workload {
+    pub objects: Vec<Object>,
+    pub remarks: Vec<Remark>,
+    /// Why the last attempt to read it failed. The objects are then those of an earlier one.
+    pub error: Option<String>,
+}
+
+/// The first `max` bytes of `text`, on a character boundary.
+pub fn head(text: &str, max: usize) -> &str {
+    &text[..text.floor_char_boundary(max)]
+}
+
+fn bounded(text: &str) -> String {
+    head(text, MAX_TEXT).to_owned()
+}
+
+/// Parses one Kubernetes object. `None` is an object that says nothing about provisioning.
+pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Fact>, String> {
+    let object = match kind {
+        Kind::Event => return event::parse(json).map(|remark| remark.map(Fact::Remark)),
+        Kind::Cluster => capi::cluster(json),
+        Kind::KubeadmControlPlane | Kind::MachineDeployment | Kind::MachineSet => capi::pool(kind, json),
+        Kind::Machine => capi::machine(json),
+        Kind::MachineHealthCheck => capi::health_check(json),
+        Kind::OpenStackCluster => capo::cluster(json),
+        Kind::OpenStackMachine | Kind::OpenStackServer => capo::server(kind, json),
+        Kind::HelmRelease | Kind::Manifests => addon::parse(kind, json),
+        Kind::Deployment => return Ok(native::deployment(json)?.map(|found| Fact::Object(Box::new(found)))),
+        Kind::Pod => native::pod(json),
+        Kind::Node => native::node(json),
+        Kind::PersistentVolumeClaim => native::claim(json),
+        Kind::Service => native::service(json),
+        Kind::Controller => return Ok(None),
+    };
+    object.map(|object| Some(Fact::Object(Box::new(object))))
+}
+
+pub use wire::identify;

@@ -1,0 +1,220 @@
+//! The facts that are known now, and the topics by which a judgement notices that they changed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use jiff::Timestamp;
+
+use super::{Key, Kind, Object, Origin, Str, Workload};
+
+/// Something that a judgement can read, as a hash. A collision costs only a needless judgement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Topic(u64);
+
+impl Topic {
+    fn of(value: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        value.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    /// An object, and what was said about it.
+    pub fn object(key: &Key) -> Self {
+        Self::of((0u8, key))
+    }
+
+    pub fn members(kind: Kind, of: &str, namespace: Option<&str>) -> Self {
+        Self::of((1u8, kind, of, namespace))
+    }
+
+    pub fn coverage(kind: Kind) -> Self {
+        Self::of((2u8, kind))
+    }
+
+    pub fn workload(cluster: &str) -> Self {
+        Self::of((3u8, cluster))
+    }
+
+    /// What was said about any object of a kind in a namespace.
+    pub fn notes(kind: Kind, namespace: &str) -> Self {
+        Self::of((4u8, kind, namespace))
+    }
+}
+
+/// How far the stored objects of a kind can be taken for all that exist.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Coverage {
+    /// Nothing has offered this kind: no file held it, or its source is off.
+    #[default]
+    Unseen,
+    /// Listed, or known not to be installed.
+    Complete,
+    /// Being listed, or listed once and unreadable now. Verdicts that rest on it stand as they are.
+    Stale,
+    /// Never read, for this reason.
+    Unreadable(String),
+}
+
+/// The repeats of one kind of error about one object, folded together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub code: Option<Str>,
+    pub detail: Str,
+    pub text: String,
+    pub origin: Origin,
+    pub first: Option<Timestamp>,
+    pub last: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    /// At most one for each cause.
+    pub errors: Vec<Note>,
+    pub progressed: Option<Timestamp>,
+    pub succeeded: Option<Timestamp>,
+}
+
+#[derive(Default)]
+pub struct Store {
+    objects: BTreeMap<Key, Object>,
+    /// Kind, what it is a member of, namespace, name.
+    members: BTreeSet<(Kind, Str, Str, Str)>,
+    notes: BTreeMap<Key, Notes>,
+    /// By kind and namespace, where the empty namespace stands for all. Logs are under `Kind::Controller`.
+    coverage: BTreeMap<(Kind, Str), Coverage>,
+    workloads: HashMap<Key, Workload>,
+    changed: Vec<Topic>,
+    notes_after_sweep: usize,
+}
+
+impl Store {
+    /// The topics that changed since the last call.
+    pub fn take_changes(&mut self) -> Vec<Topic> {
+        std::mem::take(&mut self.changed)
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Object> {
+        self.objects.get(key)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Object> {
+        self.objects
+            .range(Key::new(kind, "", "")..)
+            .map(|(_, it)| it)
+            .take_while(move |it| it.key.kind == kind)
+    }
+
+    pub fn members(&self, kind: Kind, of: &str, namespace: Option<&str>) -> Vec<&Object> {
+        let start = (kind, Str::from(of), Str::from(namespace.unwrap_or_default()), Str::default());
+        (self.members.range(start..))
+            .take_while(|it| {
+                it.0 == kind && it.1 == of && namespace.is_none_or(|namespace| it.2 == namespace)
+            })
+            .filter_map(|(_, _, namespace, name)| self.get(&Key::new(kind, namespace, name)))
+            .collect()
+    }
+
+    pub fn put(&mut self, object: Object) {
+        if self.get(&object.key) == Some(&object) {
+            return;
+        }
+        self.remove(&object.key);
+        if let Some(membership) = self.touch(&object) {
+            self.members.insert(membership);
+        }
+        self.objects.insert(object.key.clone(), object);
+    }
+
+    pub fn remove(&mut self, key: &Key) {
+        if let Some(object) = self.objects.remove(key)
+            && let Some(membership) = self.touch(&object)
+        {
+            self.members.remove(&membership);
+        }
+    }
+
+    fn touch(&mut self, object: &Object) -> Option<(Kind, Str, Str, Str)> {
+        let Key { kind, namespace, name } = &object.key;
+        self.changed.push(Topic::object(&object.key));
+        let of = object.member_of.as_ref()?;
+        self.changed.extend([Some(namespace.as_str()), None].map(|within| Topic::members(*kind, of, within)));
+        Some((*kind, of.clone(), namespace.clone(), name.clone()))
+    }
+
+    pub fn coverage(&self, kind: Kind, namespace: &str) -> &Coverage {
+        let find = |namespace: &str| self.coverage.get(&(kind, namespace.into()));
+        find(namespace).or_else(|| find("")).unwrap_or(&Coverage::Unseen)
+    }
+
+    pub fn set_coverage(&mut self, kind: Kind, namespace: &str, coverage: Coverage) {
+        if self.coverage.insert((kind, namespace.into()), coverage.clone()) != Some(coverage) {
+            self.changed.push(Topic::coverage(kind));
+        }
+    }
+
+    pub fn notes(&self, key: &Key) -> Option<&Notes> {
+        self.notes.get(key)
+    }
+
+    /// Notes about objects whose names begin with that of `prefix`, whether or not they still exist.
+    pub fn notes_from<'a>(&'a self, prefix: &Key) -> impl Iterator<Item = (&'a Key, &'a Notes)> + use<'a> {
+        let prefix = prefix.clone();
+        self.notes.range(prefix.clone()..).take_while(move |(key, _)| {
+            key.kind == prefix.kind
+                && key.namespace == prefix.namespace
+                && key.name.starts_with(prefix.name.as_str())
+        })
+    }
+
+    pub fn notes_mut(&mut self, key: &Key) -> &mut Notes {
+        self.changed.push(Topic::object(key));
+        if !self.objects.contains_key(key) {
+            self.changed.push(Topic::notes(key.kind, &key.namespace));
+        }
+        self.notes.entry(key.clone()).or_default()
+    }
+
+    /// How many more objects have notes than after the last `forget_notes`.
+    pub fn notes_since_sweep(&self) -> usize {
+        self.notes.len().saturating_sub(self.notes_after_sweep)
+    }
+
+    /// Forgets what was said about objects that are gone, oldest first, until `keep` of them are left and none
+    /// is from before `cutoff`.
+    pub fn forget_notes(&mut self, cutoff: Timestamp, keep: usize) {
+        let latest = |notes: &Notes| {
+            notes
+                .errors
+                .iter()
+                .map(|note| note.last)
+                .chain([notes.progressed, notes.succeeded])
+                .max()
+                .flatten()
+        };
+        let mut orphans: Vec<_> = (self.notes.iter())
+            .filter(|(key, _)| key.kind != Kind::Controller && !self.objects.contains_key(key))
+            .map(|(key, notes)| (latest(notes), key.clone()))
+            .collect();
+        orphans.sort();
+        let excess = orphans.len().saturating_sub(keep);
+        for (index, (last, key)) in orphans.into_iter().enumerate() {
+            if index < excess || last < Some(cutoff) {
+                self.changed.push(Topic::notes(key.kind, &key.namespace));
+                self.notes.remove(&key);
+            }
+        }
+        self.notes_after_sweep = self.notes.len();
+    }
+
+    pub fn workload(&self, cluster: &Key) -> Option<&Workload> {
+        self.workloads.get(cluster)
+    }
+
+    pub fn set_workload(&mut self, cluster: Key, workload: Option<Workload>) {
+        self.changed.push(Topic::workload(&cluster.name));
+        match workload {
+            Some(workload) => self.workloads.insert(cluster, workload),
+            None => self.workloads.remove(&cluster),
+        };
+    }
+}

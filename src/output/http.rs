@@ -1,0 +1,144 @@
+//! The HTTP server. Every reply comes from the last report, so none waits for an upstream.
+
+use std::convert::Infallible;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use http::request::Parts;
+use http::{Method, Response, StatusCode, header};
+use http_body_util::Full;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use jiff::Timestamp;
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use super::{json, metrics};
+use crate::report::Report;
+
+/// Also how long an idle connection is kept.
+const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
+/// Each reply is built whole in memory.
+const MAX_RENDERS: usize = 4;
+
+const TEXT: &str = "text/plain; charset=utf-8";
+const INDEX: &str = "<!doctype html><title>stagewatch</title><h1>stagewatch</h1>\
+    <p><a href=\"metrics\">Metrics</a><p><a href=\"api/v1/subjects\">Subjects as JSON</a>\n";
+
+pub struct Site {
+    pub report: Box<dyn Fn() -> Report + Send + Sync>,
+    pub with_message: bool,
+}
+
+struct Reply {
+    status: StatusCode,
+    content_type: &'static str,
+    body: String,
+}
+
+impl Reply {
+    fn ok(content_type: &'static str, body: impl Into<String>) -> Self {
+        Self { status: StatusCode::OK, content_type, body: body.into() }
+    }
+
+    fn refusal(status: StatusCode, text: &str) -> Self {
+        Self { status, content_type: TEXT, body: format!("{text}\n") }
+    }
+}
+
+/// Serves until `stop`, then lets the replies that are under way finish.
+pub async fn serve(listener: TcpListener, site: Site, stop: impl Future<Output = ()>) {
+    let (site, renders) = (Arc::new(site), Arc::new(Semaphore::new(MAX_RENDERS)));
+    let connections = GracefulShutdown::new();
+    let mut stop = std::pin::pin!(stop);
+    loop {
+        let stream = tokio::select! {
+            () = &mut stop => break,
+            accepted = listener.accept() => match accepted {
+                Ok((stream, _)) => stream,
+                Err(error) => {
+                    tracing::warn!("cannot accept a connection: {error}");
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                    continue;
+                }
+            },
+        };
+        let _ = stream.set_nodelay(true);
+        let (site, renders) = (site.clone(), renders.clone());
+        let service = service_fn(move |request: http::Request<_>| {
+            let (site, renders, (parts, _)) = (site.clone(), renders.clone(), request.into_parts());
+            async move {
+                let _permit = renders.acquire().await;
+                let response = tokio::task::spawn_blocking(move || respond(&site, &parts)).await;
+                let failure =
+                    |_| finish(Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "Internal error."), false);
+                Ok::<_, Infallible>(response.unwrap_or_else(failure))
+            }
+        });
+        let mut builder = http1::Builder::new();
+        builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+        tokio::spawn(connections.watch(builder.serve_connection(TokioIo::new(stream), service)));
+    }
+    drop(listener);
+    let _ = tokio::time::timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+}
+
+fn respond(site: &Site, request: &Parts) -> Response<Full<Bytes>> {
+    let offers =
+        request.headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|value| value.to_str().ok());
+    finish(route(site, request), offers.flat_map(|value| value.split(',')).any(is_gzip))
+}
+
+fn is_gzip(offer: &str) -> bool {
+    let (name, weight) = offer.split_once(';').unwrap_or((offer, ""));
+    let refused = weight.trim().strip_prefix("q=").is_some_and(|weight| weight.parse() == Ok(0.0));
+    name.trim().eq_ignore_ascii_case("gzip") && !refused
+}
+
+fn route(site: &Site, request: &Parts) -> Reply {
+    if ![Method::GET, Method::HEAD].contains(&request.method) {
+        return Reply::refusal(StatusCode::METHOD_NOT_ALLOWED, "Only GET is served.");
+    }
+    let (report, now) = ((site.report)(), Timestamp::now());
+    match request.uri.path() {
+        "/healthz" => Reply::ok(TEXT, "ok\n"),
+        "/" => Reply::ok("text/html; charset=utf-8", INDEX),
+        "/readyz" | "/metrics" | "/api/v1/subjects" if !report.loaded => {
+            Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, "The sources are still loading.")
+        }
+        "/readyz" => Reply::ok(TEXT, "ok\n"),
+        "/metrics" => Reply::ok(
+            metrics::CONTENT_TYPE,
+            metrics::render(&report, now, site.with_message) + &metrics::process(),
+        ),
+        "/api/v1/subjects" => Reply::ok("application/json", json::render(&report, now)),
+        _ => Reply::refusal(StatusCode::NOT_FOUND, "Not found."),
+    }
+}
+
+fn finish(reply: Reply, gzip: bool) -> Response<Full<Bytes>> {
+    let compress = |body: &str| {
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+        encoder.write_all(body.as_bytes()).and_then(|()| encoder.finish()).ok()
+    };
+    let compressed = if gzip { compress(&reply.body) } else { None };
+    let mut headers = vec![
+        (header::CONTENT_TYPE, reply.content_type),
+        (header::VARY, "Accept-Encoding"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    headers.extend(compressed.is_some().then_some((header::CONTENT_ENCODING, "gzip")));
+    let mut response = Response::new(Full::from(compressed.unwrap_or_else(|| reply.body.into_bytes())));
+    *response.status_mut() = reply.status;
+    response
+        .headers_mut()
+        .extend(headers.into_iter().map(|(name, value)| (name, header::HeaderValue::from_static(value))));
+    response
+}

@@ -1,0 +1,18 @@
+//! The report as JSON, for `explain --output json` and `/api/v1/subjects`.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::report::{Report, SourceHealth, Subject};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    now: Timestamp,
+    subjects: Vec<&'a Subject>,
+    sources: &'a [SourceHealth],
+}
+
+pub fn render(report: &Report, now: Timestamp) -> String {
+    let document = Document { now, subjects: report.worst_first(), sources: &report.sources };
+    serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
+}

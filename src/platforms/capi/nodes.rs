@@ -1,0 +1,110 @@
+//! Why a running server is not a Ready node, as far as the management cluster shows it.
+
+use std::time::Duration;
+
+use super::stages;
+use super::tree::{Member, Tree};
+use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK};
+use crate::facts::store::Note;
+use crate::platforms::{Assessment, DELETION, Finding, View};
+
+const API_UNREACHABLE: &str = "api_server_unreachable";
+
+/// Cluster API logs a failed connection twice a minute, and nothing for a good one.
+const RECONNECT: Duration = Duration::from_secs(300);
+
+pub fn is_cni_message(text: &str) -> bool {
+    ["NetworkPluginNotReady", "cni plugin not initialized", "cni config uninitialized"]
+        .iter()
+        .any(|it| text.contains(it))
+}
+
+pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessment) {
+    if matches!(stage, Some(NETWORK | DELETION)) {
+        return;
+    }
+    if stage == Some(FIRST_CONTROL_PLANE) || is_cut_off(view, tree) {
+        // What the Machines say of their nodes is stale now.
+        out.findings.extend(unreachable(view, tree, stage));
+    } else {
+        for member in tree.members_of_stage(stage) {
+            out.findings.extend(of_member(tree, member, stage).map(|finding| tree.place(member, finding)));
+        }
+    }
+    if stages::is_remediating(view, tree, None) {
+        out.symptom(
+            "MachineHealthCheck",
+            "Machines are being replaced. That follows from the fault, and hides it at each turn.",
+        );
+    }
+}
+
+fn failed_connection<'a>(view: &View<'a>, tree: &Tree) -> Option<&'a Note> {
+    let objects = [tree.object].into_iter().chain(tree.control_plane.map(|(object, _)| object));
+    let notes = objects.filter_map(|object| view.notes(&object.key)).flat_map(|notes| &notes.errors);
+    notes.filter(|note| note.code.as_deref() == Some(API_UNREACHABLE)).max_by_key(|note| note.last)
+}
+
+/// Before Cluster API 1.9 there is no probe, and only the log tells.
+pub fn is_cut_off(view: &View, tree: &Tree) -> bool {
+    let last_contact = tree.members.iter().filter_map(Member::ready_since).max().max(tree.initialized_at());
+    let logged = || {
+        let last = failed_connection(view, tree).and_then(|note| note.last);
+        last > last_contact && last.is_some_and(|last| !view.has_passed(last, RECONNECT))
+    };
+    tree.lost_connection().is_some() || tree.object.conditions.old && logged()
+}
+
+fn unreachable(view: &View, tree: &Tree, stage: Option<&str>) -> Option<Finding> {
+    let starting = stage == Some(FIRST_CONTROL_PLANE);
+    let running = tree.members.iter().find(|member| member.machine.control_plane && member.has_server());
+    if starting && running.is_none() {
+        return None;
+    }
+    let probe = tree.lost_connection();
+    let message = match (failed_connection(view, tree), probe) {
+        (Some(note), _) => note.text.as_str(),
+        (None, Some(probe)) => probe.text(),
+        (None, None) => "The server is running, but the control plane has never answered.",
+    };
+    let object = running.filter(|_| starting).map_or(tree.object, |member| member.object);
+    let finding =
+        Finding::new(API_UNREACHABLE, &object.key, message).since(probe.and_then(|probe| probe.since));
+    let finding = Finding { erasable: starting, routine: starting, ..finding };
+    Some(match running {
+        Some(member) => tree.place(member, finding),
+        None => finding,
+    })
+}
+
+fn of_member(tree: &Tree, member: &Member, stage: Option<&str>) -> Option<Finding> {
+    let (key, conditions) = (&member.object.key, &member.object.conditions);
+    if member.object.deleted.is_some() {
+        let new = conditions
+            .when_true("Deleting")
+            .filter(|it| matches!(&*it.reason, "DrainingNode" | "WaitingForVolumeDetach"));
+        let blocked = new
+            .or(conditions.when_false("DrainingSucceeded"))
+            .or(conditions.when_false("VolumeDetachSucceeded"))?;
+        return Some(Finding::new("drain_blocked", key, blocked.text()).since(member.object.deleted));
+    }
+    if member.is_ready() || !member.has_server() || member.deleted_server().is_some() {
+        return None;
+    }
+    let node = member.node_condition();
+    let Some(node) = node.filter(|_| member.machine.node.is_some()) else {
+        let said = node.map(|it| &*it.message).filter(|message| !message.is_empty());
+        let message = said.unwrap_or("Its server is running, but no Node has been matched to it.");
+        return Some(Finding::new("node_not_joined", key, message).erasable().routine());
+    };
+    // The old condition does not quote the kubelet. A node that reports, and is not Ready like all the others,
+    // lacks its network.
+    let all_unready = member.object.conditions.old
+        && !node.message.contains("Unknown")
+        && node.reason == "NodeConditionsFailed"
+        && !tree.members.iter().any(Member::is_ready);
+    let cni = stage == Some(ESSENTIAL_ADDONS) && (is_cni_message(&node.message) || all_unready);
+    let finding = Finding::new(if cni { "cni_not_ready" } else { "node_not_ready" }, key, node.text())
+        .since(node.since);
+    Some(Finding { routine: is_cni_message(&node.message) || all_unready, ..finding.erasable() })
+}

@@ -1,0 +1,118 @@
+//! Whether the controllers that drive a stage are able to.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::{Finding, View};
+use crate::facts::store::Coverage;
+use crate::facts::{Controller, Key, Kind, Object};
+use crate::report::{Metric, Sample};
+
+pub const CONTROLLER_DOWN: &str = "controller_down";
+pub const CRD_MISSING: &str = "crd_missing";
+
+/// A controller that lacks a CRD says so every ten seconds, while its other workers start.
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(30);
+
+fn deployments<'a>(view: &View<'a>, controller: Controller) -> Vec<&'a Object> {
+    view.members(Kind::Deployment, controller.name(), None)
+}
+
+/// A Deployment that is scaled to zero still says Available, so count its replicas.
+fn is_up(deployment: &Object) -> bool {
+    deployment.deployment().is_some_and(|it| it.available > 0)
+}
+
+pub fn scope(controller: &str) -> String {
+    format!("controller/{}", Controller::named(controller).map_or(controller, |known| known.name()))
+}
+
+/// Namespace and name of its Deployment, or of a default installation's.
+pub fn address<'a>(view: &View<'a>, controller: Controller) -> (&'a str, &'a str) {
+    match deployments(view, controller).first() {
+        Some(found) => (&found.key.namespace, &found.key.name),
+        None => (controller.default_namespace(), controller.name()),
+    }
+}
+
+fn blame(view: &View, controller: Controller, finding: Finding) -> Finding {
+    let (namespace, name) = address(view, controller);
+    finding
+        .elsewhere()
+        .detail(controller.name())
+        .with("controller", name)
+        .with("controller_namespace", namespace)
+}
+
+pub fn samples(view: &View) -> Vec<Sample> {
+    let sample = |controller: &Controller| {
+        let found = deployments(view, *controller);
+        let up = found.iter().any(|deployment| is_up(deployment));
+        let labels = [controller.name(), &scope(controller.name())];
+        (!found.is_empty()).then(|| Sample::new(Metric::ControllerUp, labels, up))
+    };
+    Controller::ALL.iter().filter_map(sample).collect()
+}
+
+pub fn findings(view: &View, controller: Controller) -> impl Iterator<Item = Finding> + use<> {
+    [missing_crd(view, controller), down(view, controller)].into_iter().flatten()
+}
+
+fn missing_crd(view: &View, controller: Controller) -> Option<Finding> {
+    let notes = view.notes(&controller.key())?;
+    let note = notes.errors.iter().find(|note| note.code.as_deref() == Some(CRD_MISSING))?;
+    if notes.progressed > note.last
+        && notes.progressed.is_some_and(|at| view.has_passed(at, COMPLAINT_INTERVAL))
+    {
+        return None;
+    }
+    let (namespace, name) = address(view, controller);
+    let finding = Finding::new(CRD_MISSING, &Key::new(Kind::Deployment, namespace, name), &note.text);
+    Some(blame(view, controller, finding.since(note.first)))
+}
+
+fn down(view: &View, controller: Controller) -> Option<Finding> {
+    let found = deployments(view, controller);
+    let object = found.first().filter(|_| !found.iter().any(|deployment| is_up(deployment)))?;
+    let deployment = object.deployment()?;
+    let namespace = &object.key.namespace;
+    let pods = view.members(Kind::Pod, namespace, Some(namespace));
+    let trouble = pods
+        .iter()
+        .filter_map(|pod| pod.pod())
+        .filter(|pod| deployment.selects(pod))
+        .find_map(|pod| pod.trouble());
+    let unavailable = object.conditions.when_false("Available");
+    let message = match (deployment.wanted, trouble, unavailable) {
+        (0, ..) => "The Deployment is scaled to zero.".to_owned(),
+        (_, Some(trouble), _) => format!("No replica is available: {trouble}"),
+        (_, None, Some(condition)) => format!("No replica is available: {}", condition.text()),
+        (_, None, None) => "No replica is available.".to_owned(),
+    };
+    let finding =
+        Finding::new(CONTROLLER_DOWN, &object.key, message).since(unavailable.and_then(|it| it.since));
+    Some(blame(view, controller, finding))
+}
+
+/// Points a `failed calling webhook` error at the controller behind the webhook, whose Service is in the detail.
+/// `None` if that controller has come back since.
+pub fn behind_webhook(view: &View, finding: Finding, last: Option<Timestamp>) -> Option<Finding> {
+    let detail = finding.evidence.detail.clone();
+    let Some((service, namespace)) = detail.split_once('.') else { return Some(finding) };
+    let Some(controller) = Controller::behind_webhook(service) else {
+        return Some(finding.with("controller", service).with("controller_namespace", namespace));
+    };
+    let back = |it: &&Object| is_up(it) && it.conditions.true_since("Available") > last;
+    (!deployments(view, controller).iter().any(back)).then(|| blame(view, controller, finding))
+}
+
+/// What to list under missing evidence if its log has not been read.
+pub fn missing_log(view: &View, controller: Controller) -> Option<String> {
+    let name = controller.name();
+    match view.coverage(Kind::Controller, name) {
+        Coverage::Complete => None,
+        Coverage::Unreadable(why) => Some(format!("the log of {name}: {why}")),
+        Coverage::Unseen | Coverage::Stale => Some(format!("the log of {name}")),
+    }
+}

@@ -1,0 +1,110 @@
+//! A judgement's window on the facts. It records what was read, so that the engine knows when to judge again.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use crate::causes::Catalogue;
+use crate::facts::store::{Coverage, Notes, Store, Topic};
+use crate::facts::{Key, Kind, Object, Workload};
+
+/// What a platform needs to know of the configuration.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub all_conditions: bool,
+    /// Wants are fetched. False for saved files.
+    pub live: bool,
+    pub workload_evidence: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Reads {
+    pub topics: Vec<Topic>,
+    pub wake: Option<Timestamp>,
+    /// Some of the subject's own objects are out of date.
+    pub stale: bool,
+    /// Some of them have never been read.
+    pub unreadable: bool,
+}
+
+pub struct View<'a> {
+    store: &'a Store,
+    pub catalogue: &'a Catalogue,
+    pub settings: &'a Settings,
+    pub now: Timestamp,
+    /// The engine has seen this subject ready.
+    pub was_ready: bool,
+    reads: RefCell<Reads>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(store: &'a Store, catalogue: &'a Catalogue, settings: &'a Settings, now: Timestamp) -> Self {
+        Self { store, catalogue, settings, now, was_ready: false, reads: RefCell::default() }
+    }
+
+    pub fn into_reads(self) -> Reads {
+        self.reads.into_inner()
+    }
+
+    fn read(&self, topic: Topic) {
+        self.reads.borrow_mut().topics.push(topic);
+    }
+
+    /// Whether `wait` has gone by since `start`. If not, the subject is judged again when it has.
+    pub fn has_passed(&self, start: Timestamp, wait: Duration) -> bool {
+        let Ok(moment) = start.checked_add(wait) else { return false };
+        if moment > self.now {
+            let wake = &mut self.reads.borrow_mut().wake;
+            *wake = Some(wake.map_or(moment, |earlier| earlier.min(moment)));
+        }
+        moment <= self.now
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&'a Object> {
+        self.read(Topic::object(key));
+        self.store.get(key)
+    }
+
+    /// In the order of their names. With no namespace, from all.
+    pub fn members(&self, kind: Kind, of: &str, namespace: Option<&str>) -> Vec<&'a Object> {
+        self.read(Topic::members(kind, of, namespace));
+        self.store.members(kind, of, namespace)
+    }
+
+    pub fn notes(&self, key: &Key) -> Option<&'a Notes> {
+        self.read(Topic::object(key));
+        self.store.notes(key)
+    }
+
+    /// Notes about objects that are gone and whose names begin with that of `prefix`.
+    pub fn notes_of_the_gone(&self, prefix: &Key) -> Vec<(&'a Key, &'a Notes)> {
+        self.read(Topic::notes(prefix.kind, &prefix.namespace));
+        self.store.notes_from(prefix).filter(|(key, _)| self.get(key).is_none()).collect()
+    }
+
+    /// For evidence whose loss does not put the verdict in doubt.
+    pub fn coverage(&self, kind: Kind, namespace: &str) -> &'a Coverage {
+        self.read(Topic::coverage(kind));
+        self.store.coverage(kind, namespace)
+    }
+
+    /// For the subject's own objects: while they are stale, its verdict stands as it was.
+    pub fn rely_on(&self, kind: Kind, namespace: &str) -> &'a Coverage {
+        let coverage = self.coverage(kind, namespace);
+        let mut reads = self.reads.borrow_mut();
+        reads.stale |= *coverage == Coverage::Stale;
+        reads.unreadable |= matches!(coverage, Coverage::Unreadable(_));
+        coverage
+    }
+
+    /// Saved files give only the cluster's name, which will do if no other cluster has it.
+    pub fn workload(&self, cluster: &Key) -> Option<&'a Workload> {
+        self.read(Topic::workload(&cluster.name));
+        self.store.workload(cluster).or_else(|| {
+            let saved = self.store.workload(&Key::new(cluster.kind, "", &cluster.name))?;
+            let namesakes = self.store.of_kind(cluster.kind).filter(|other| other.key.name == cluster.name);
+            (namesakes.count() == 1).then_some(saved)
+        })
+    }
+}

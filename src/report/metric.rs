@@ -1,0 +1,91 @@
+//! Every gauge, declared once. The exposition and the manual are both made from this table.
+
+use crate::facts::Str;
+
+pub const SUBJECT_LABELS: [&str; 4] = ["platform", "subject_namespace", "subject", "subject_id"];
+
+pub struct Declaration {
+    pub name: &'static str,
+    /// Whether the subject's labels come before `labels`.
+    pub of_subject: bool,
+    pub labels: &'static [&'static str],
+    pub help: &'static str,
+}
+
+macro_rules! metrics {
+    (@of subject) => { true };
+    (@of fleet) => { false };
+    ($($metric:ident = $name:literal, $of:ident, $labels:expr, $help:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Metric { $($metric),* }
+
+        impl Metric {
+            pub const ALL: &[Metric] = &[$(Metric::$metric),*];
+
+            pub fn declaration(self) -> &'static Declaration {
+                match self {
+                    $(Metric::$metric => &Declaration {
+                        name: concat!("stagewatch_", $name),
+                        of_subject: metrics!(@of $of),
+                        labels: &$labels,
+                        help: $help,
+                    }),*
+                }
+            }
+        }
+    };
+}
+
+metrics! {
+    BuildInfo = "build_info", fleet, ["version"],
+        "The version of stagewatch. Always 1.";
+    SourceUp = "source_up", fleet, ["source"],
+        "1 if the source can be read, 0 if it cannot.";
+    SourceLastSuccess = "source_last_success_timestamp_seconds", fleet, ["source"],
+        "When the source last answered in full.";
+    ControllerUp = "controller_up", fleet, ["controller", "scope"],
+        "1 if an installed controller has an available replica, 0 if it has none.";
+    StageBudget = "stage_budget_seconds", fleet, ["platform", "stage"],
+        "How long the stage may take, unless a namespace or a subject has its own budget.";
+    SubjectInfo = "subject_info", subject, ["project_id", "version", "resource_name"],
+        "One series for each thing that is being provisioned. Always 1.";
+    SubjectState = "subject_state", subject, ["state"],
+        "1 for the subject's current state, 0 for the others.";
+    SubjectProgress = "subject_progress_ratio", subject, [],
+        "The stages that are done, as a share of all.";
+    StageComplete = "stage_complete", subject, ["stage"],
+        "1 if the stage is done, 0 if it is not. Absent if the evidence does not show it.";
+    StageStarted = "stage_started_timestamp_seconds", subject, ["stage"],
+        "When the current stage began.";
+    StageDuration = "stage_duration_seconds", subject, ["stage"],
+        "How long the current stage has run, or what a finished one took, where known.";
+    Stuck = "stuck_seconds", subject, ["stage"],
+        "How long a stuck, failed or degraded subject has made no progress.";
+    CauseInfo = "cause_info", subject, ["stage", "cause", "scope"],
+        "The root cause, present only while it deserves an alert. Always 1.";
+    CauseEvidence = "cause_evidence_info", subject, ["object", "detail", "message"],
+        "The evidence for the root cause, with a label for each value that its next steps use. Always 1.";
+    Condition = "condition", subject, ["kind", "object", "condition", "status", "reason"],
+        "1 if the condition is abnormal, 0 if it is normal, whichever of True and False that is for its type.";
+    ReplicasDesired = "replicas_desired", subject, ["role"],
+        "The Machines that are asked for, by role: control_plane or worker.";
+    ReplicasReady = "replicas_ready", subject, ["role"],
+        "The Machines that are ready, by role.";
+    Addons = "addons", subject, ["phase"],
+        "The cluster's addons that are in this phase.";
+}
+
+/// One value of a metric. `labels` follow the order of its declaration, and an empty one is left out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    pub metric: Metric,
+    pub labels: Box<[Str]>,
+    pub value: f64,
+}
+
+impl Sample {
+    pub fn new<const N: usize>(metric: Metric, labels: [&str; N], value: impl Into<f64>) -> Self {
+        debug_assert_eq!(N, metric.declaration().labels.len(), "labels of {metric:?}");
+        Self { metric, labels: labels.map(Str::from).into(), value: value.into() }
+    }
+}

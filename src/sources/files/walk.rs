@@ -1,0 +1,79 @@
+//! Finds the files under a path. Archives are streamed, never unpacked.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use flate2::read::MultiGzDecoder;
+use walkdir::WalkDir;
+
+const MAX_FILE: u64 = 512 << 20;
+/// Compression and archiving together, as in `logs.tar.gz` holding `a.log.gz`.
+const MAX_NESTING: u8 = 4;
+/// Enough to hold the magic number of a tar header.
+const SNIFF: u64 = 512;
+
+/// Takes the name of a file, and its text or why it cannot be had.
+pub type Visitor<'a> = dyn FnMut(&str, Result<String, String>) + 'a;
+
+pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
+    if path == Path::new("-") {
+        stream("standard input", &mut std::io::stdin().lock(), 0, visitor);
+    } else if path.is_dir() {
+        let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    let name = entry.path().to_string_lossy();
+                    match File::open(entry.path()) {
+                        Ok(file) => stream(&name, &mut BufReader::new(file), 0, visitor),
+                        Err(error) => visitor(&name, Err(error.to_string())),
+                    }
+                }
+                Ok(_) => {}
+                Err(error) => visitor(&path.to_string_lossy(), Err(error.to_string())),
+            }
+        }
+    } else {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        stream(&path.to_string_lossy(), &mut BufReader::new(file), 0, visitor);
+    }
+    Ok(())
+}
+
+fn stream(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) {
+    if let Err(error) = unwrap(name, reader, depth, visitor) {
+        visitor(name, Err(format!("cannot be read to its end: {error}")));
+    }
+}
+
+fn unwrap(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) -> std::io::Result<()> {
+    let mut start = Vec::new();
+    reader.take(SNIFF).read_to_end(&mut start)?;
+    let (is_gzip, is_tar) = (start.starts_with(&[0x1f, 0x8b]), start.get(257..262) == Some(b"ustar"));
+    let reader = Cursor::new(start).chain(reader);
+    if (is_gzip || is_tar) && depth >= MAX_NESTING {
+        visitor(name, Err(format!("skipped, as it is packed more than {MAX_NESTING} deep")));
+    } else if is_gzip {
+        return unwrap(name.trim_end_matches(".gz"), &mut MultiGzDecoder::new(reader), depth + 1, visitor);
+    } else if is_tar {
+        for entry in tar::Archive::new(reader).entries()? {
+            let mut entry = entry?;
+            if entry.header().entry_type().is_file() {
+                let inner = format!("{name}/{}", String::from_utf8_lossy(&entry.path_bytes()));
+                stream(&inner, &mut entry, depth + 1, visitor);
+            }
+        }
+    } else {
+        let mut bytes = Vec::new();
+        reader.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
+        let text = match bytes.len() as u64 {
+            ..=MAX_FILE => Ok(crate::text::decode(&bytes)),
+            _ => Err(format!("skipped, as it is over {} MiB", MAX_FILE >> 20)),
+        };
+        drop(bytes);
+        visitor(name, text);
+    }
+    Ok(())
+}

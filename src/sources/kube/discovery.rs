@@ -1,0 +1,84 @@
+//! Which of the custom kinds are installed, and in which version.
+//!
+//! A group's preferred version does not serve all its kinds, so each version is asked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::api::{Api, ApiError};
+use crate::facts::Kind;
+
+const PATIENCE: Duration = Duration::from_secs(15);
+const CAP: usize = 16 << 20;
+
+#[derive(Deserialize)]
+struct Groups {
+    groups: Vec<Group>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    name: String,
+    versions: Vec<Version>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    version: String,
+}
+
+#[derive(Deserialize)]
+struct Resources {
+    resources: Option<Vec<Resource>>,
+}
+
+#[derive(Deserialize)]
+struct Resource {
+    name: String,
+}
+
+/// Those that a CRD defines, whose groups all have a dot.
+pub fn custom_kinds() -> impl Iterator<Item = Kind> {
+    Kind::ALL
+        .iter()
+        .copied()
+        .filter(|kind| kind.resource().is_some_and(|resource| resource.group.contains('.')))
+}
+
+async fn get<T: DeserializeOwned>(api: &Api, path: &str) -> Result<T, ApiError> {
+    serde_json::from_slice(&api.get(path, PATIENCE, CAP).await?).map_err(|_| ApiError::Malformed)
+}
+
+pub async fn served(api: &Api) -> Result<BTreeMap<Kind, &'static str>, ApiError> {
+    let wanted = || custom_kinds().filter_map(|kind| Some((kind, kind.resource()?)));
+    let mut offered = BTreeSet::new();
+    for group in get::<Groups>(api, "/apis").await?.groups {
+        for Version { version } in &group.versions {
+            if !wanted().any(|(_, it)| it.group == group.name && it.versions.contains(&version.as_str())) {
+                continue;
+            }
+            let resources = match get::<Resources>(api, &format!("/apis/{}/{version}", group.name)).await {
+                Err(ApiError::Status(404)) => continue,
+                other => other?.resources.unwrap_or_default(),
+            };
+            offered.extend(resources.into_iter().map(|it| (group.name.clone(), version.clone(), it.name)));
+        }
+    }
+    let best = |(kind, resource): (Kind, crate::facts::kind::Resource)| {
+        let has = |version: &&&str| {
+            offered.contains(&(resource.group.into(), version.to_string(), resource.plural.into()))
+        };
+        Some((kind, *resource.versions.iter().find(has)?))
+    };
+    let served: BTreeMap<_, _> = wanted().filter_map(best).collect();
+    // An API server that has just started lists no custom groups for a moment. That is not a removal.
+    if served.len() < wanted().count()
+        && matches!(api.open("/readyz", PATIENCE).await, Err(ApiError::Status(500 | 503)))
+    {
+        return Err(ApiError::Connection("it is not ready".to_owned()));
+    }
+    Ok(served)
+}

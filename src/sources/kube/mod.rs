@@ -1,0 +1,155 @@
+//! The Kubernetes sources: objects, Events, controllers, their logs, and workload clusters.
+
+mod api;
+mod connect;
+mod controllers;
+mod discovery;
+mod kubeconfig;
+mod logs;
+mod watch;
+mod workload;
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+
+use tokio::sync::Notify;
+
+use super::tasks::Backoff;
+use super::{Sink, Status, Task, Update};
+use crate::config::Kubernetes;
+use crate::facts::store::Coverage;
+use crate::facts::{Kind, Str};
+use crate::platforms::Want;
+use api::Api;
+use watch::Target;
+
+pub const OBJECTS: &str = "kubernetes";
+const EVENTS: &str = "kubernetes_events";
+const CONNECTION: &str = "connection";
+
+pub type Wants = tokio::sync::watch::Receiver<BTreeSet<Want>>;
+
+/// Says that it is loading before it returns, so that the engine waits for it.
+pub async fn start(config: Kubernetes, sink: Sink, wants: Wants) -> Task {
+    sink.health(OBJECTS, CONNECTION, Status::Loading).await;
+    let namespaces = match config.namespaces.is_empty() {
+        true => vec![Str::default()],
+        false => config.namespaces.iter().map(Str::from).collect::<BTreeSet<_>>().into_iter().collect(),
+    };
+    let supervisor = Supervisor {
+        config,
+        namespaces,
+        sink,
+        wants,
+        api: None,
+        watched: BTreeMap::new(),
+        others: Vec::new(),
+        recheck: Arc::default(),
+    };
+    Task::spawn(supervisor.run())
+}
+
+/// Keeps a watch on each kind that is installed, in the version that is served.
+struct Supervisor {
+    config: Kubernetes,
+    /// One empty name stands for all.
+    namespaces: Vec<Str>,
+    sink: Sink,
+    wants: Wants,
+    api: Option<Api>,
+    /// The version of each kind, or `None` if it is not installed, and its watches.
+    watched: BTreeMap<Kind, (Option<&'static str>, Vec<Task>)>,
+    others: Vec<Task>,
+    /// A watch has found its resource gone.
+    recheck: Arc<Notify>,
+}
+
+impl Supervisor {
+    async fn run(mut self) {
+        let (mut backoff, mut failed) = (Backoff::default(), true);
+        loop {
+            let outcome = self.refresh(failed).await;
+            failed = outcome.is_err();
+            if let Err(error) = outcome {
+                for kind in discovery::custom_kinds().filter(|kind| !self.watched.contains_key(kind)) {
+                    for namespace in &self.namespaces {
+                        self.sink.coverage(kind, namespace, Coverage::Unreadable(error.clone())).await;
+                    }
+                }
+                self.sink.health(OBJECTS, CONNECTION, Status::Down(error)).await;
+                backoff.wait().await;
+            } else {
+                self.sink.health(OBJECTS, CONNECTION, Status::Up).await;
+                backoff.reset();
+                let _ = tokio::time::timeout(self.config.discovery_interval.0, self.recheck.notified()).await;
+            }
+        }
+    }
+
+    /// After a failure the credentials are read again, as they may have been renewed.
+    async fn refresh(&mut self, reconnect: bool) -> Result<(), String> {
+        let api = match &self.api {
+            Some(api) if !reconnect => api.clone(),
+            earlier => {
+                let fresh = connect::connect(&self.config).await?;
+                let api = earlier.clone().map_or_else(|| fresh.clone(), |api| api.replaced_by(&fresh));
+                self.api.insert(api).clone()
+            }
+        };
+        let served = discovery::served(&api).await.map_err(|error| api.advice(&error))?;
+        for kind in discovery::custom_kinds() {
+            let version = served.get(&kind).copied();
+            if self.watched.get(&kind).map(|(watched, _)| *watched) != Some(version) {
+                self.rewatch(&api, kind, version).await;
+            }
+        }
+        if self.others.is_empty() {
+            self.start_others(&api).await;
+        }
+        Ok(())
+    }
+
+    async fn rewatch(&mut self, api: &Api, kind: Kind, version: Option<&'static str>) {
+        for task in self.watched.remove(&kind).map(|(_, tasks)| tasks).unwrap_or_default() {
+            task.stop().await;
+        }
+        let mut tasks = Vec::new();
+        for namespace in &self.namespaces {
+            let target = Target {
+                source: OBJECTS,
+                kind,
+                version: version.unwrap_or_default(),
+                namespace: namespace.clone(),
+            };
+            if version.is_some() {
+                tasks.push(watch::start(api, target, &self.sink, self.recheck.clone()).await);
+            } else {
+                self.sink
+                    .send(Update::Listed { kind, namespace: namespace.clone(), keys: HashSet::new() })
+                    .await;
+                self.sink.coverage(kind, namespace, Coverage::Complete).await;
+                self.sink.health(OBJECTS, &target.part(), Status::Retired).await;
+            }
+        }
+        tracing::debug!(kind = kind.name(), version, "discovered");
+        self.watched.insert(kind, (version, tasks));
+    }
+
+    async fn start_others(&mut self, api: &Api) {
+        for namespace in &self.namespaces {
+            let target =
+                Target { source: EVENTS, kind: Kind::Event, version: "v1", namespace: namespace.clone() };
+            self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
+        }
+        self.others.push(controllers::start(api, &self.config.logs, &self.namespaces, &self.sink).await);
+        if self.config.workload.enabled {
+            let work = workload::serve(
+                api.clone(),
+                self.config.workload.clone(),
+                self.sink.clone(),
+                self.wants.clone(),
+            );
+            self.others.push(Task::spawn(work));
+        }
+    }
+}

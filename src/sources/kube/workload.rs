@@ -1,0 +1,144 @@
+//! Reads inside the workload clusters that a judgement has asked about, and no others.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
+use tokio::sync::Semaphore;
+
+use super::api::{Api, ApiError, PATIENCE, Page};
+use super::watch::collection_path;
+use super::{Wants, kubeconfig};
+use crate::config;
+use crate::facts::{self, Fact, Key, Kind, Str, Workload};
+use crate::platforms::Want;
+use crate::sources::{Sink, Status, Task, Update};
+use crate::text::is_dns_name;
+
+const SOURCE: &str = "workload_clusters";
+const REPLY_CAP: usize = 8 << 20;
+const MAX_ITEMS: usize = 500;
+const MAX_NAMESPACES: usize = 16;
+/// The most objects, and the most Events, that are kept of one cluster.
+const MAX_KEPT: usize = 1000;
+
+struct Fetcher {
+    api: Api,
+    config: config::Workload,
+    sink: Sink,
+    permits: Semaphore,
+}
+
+pub async fn serve(api: Api, config: config::Workload, sink: Sink, mut wants: Wants) {
+    sink.health(SOURCE, "", Status::Up).await;
+    let fetcher = Arc::new(Fetcher { api, permits: Semaphore::new(config.concurrency), config, sink });
+    let mut running = BTreeMap::<Want, Task>::new();
+    loop {
+        let wanted = wants.borrow_and_update().clone();
+        for (want, task) in running.extract_if(.., |want, _| !wanted.contains(want)).collect::<Vec<_>>() {
+            task.stop().await;
+            let Want::Workload { cluster, .. } = want;
+            fetcher.sink.health(SOURCE, &part(&cluster), Status::Retired).await;
+        }
+        for want in wanted {
+            let Want::Workload { cluster, namespaces } = want.clone();
+            running.entry(want).or_insert_with(|| Task::spawn(fetcher.clone().poll(cluster, namespaces)));
+        }
+        // With nothing to read the source is still alive, and its last success must not grow old.
+        match tokio::time::timeout(fetcher.config.interval.0, wants.changed()).await {
+            Ok(Err(_)) => return,
+            _ => fetcher.sink.health(SOURCE, "", Status::Up).await,
+        }
+    }
+}
+
+fn part(cluster: &Key) -> String {
+    format!("{}/{}", cluster.namespace, cluster.name)
+}
+
+impl Fetcher {
+    async fn poll(self: Arc<Self>, cluster: Key, namespaces: Vec<Str>) {
+        loop {
+            let permit = self.permits.acquire().await;
+            let outcome =
+                tokio::time::timeout(self.config.timeout.0, self.fetch(&cluster, &namespaces)).await;
+            drop(permit);
+            let outcome = outcome.unwrap_or_else(|_| Err(ApiError::Timeout.to_string()));
+            let workload =
+                outcome.unwrap_or_else(|error| Workload { error: Some(error), ..Workload::default() });
+            self.sink.send(Update::Workload { cluster: cluster.clone(), workload }).await;
+            tokio::time::sleep(self.config.interval.0).await;
+        }
+    }
+
+    /// One cluster that does not answer is that cluster's trouble. Only a lacking permission takes the source down.
+    async fn kubeconfig(&self, cluster: &Key) -> Result<String, String> {
+        #[derive(Deserialize)]
+        struct Secret {
+            data: BTreeMap<String, String>,
+        }
+        let (namespace, name) = (&cluster.namespace, format!("{}-kubeconfig", cluster.name));
+        let reply = self
+            .api
+            .get(&format!("/api/v1/namespaces/{namespace}/secrets/{name}"), PATIENCE, REPLY_CAP)
+            .await;
+        let forbidden = format!("no permission to get secrets in the namespace {namespace}; grant it");
+        let is_forbidden = matches!(reply, Err(ApiError::Status(403)));
+        let status = if is_forbidden { Status::Down(forbidden.clone()) } else { Status::Up };
+        self.sink.health(SOURCE, &part(cluster), status).await;
+        let body = reply.map_err(|error| match error {
+            ApiError::Status(403) => forbidden,
+            ApiError::Status(404) => format!("the Secret {name} does not exist"),
+            other => format!("the Secret {name} cannot be read: {other}"),
+        })?;
+        let value = serde_json::from_slice::<Secret>(&body)
+            .ok()
+            .and_then(|it| STANDARD.decode(it.data.get("value")?).ok());
+        value
+            .map(|bytes| crate::text::decode(&bytes))
+            .ok_or_else(|| format!("the Secret {name} has no key `value`"))
+    }
+
+    async fn fetch(&self, cluster: &Key, namespaces: &[Str]) -> Result<Workload, String> {
+        let settings =
+            kubeconfig::vet(&self.kubeconfig(cluster).await?, &self.config.allowed_networks).await?;
+        let api = Api::new(settings).map_err(|_| "its kubeconfig's certificates or token cannot be used")?;
+        let namespaces = namespaces.iter().filter(|name| is_dns_name(name)).take(MAX_NAMESPACES);
+        let kinds = [Kind::Pod, Kind::PersistentVolumeClaim, Kind::Service, Kind::Event];
+        let lists = namespaces.flat_map(|namespace| kinds.map(|kind| (kind, namespace.as_str())));
+        let mut workload = Workload::default();
+        for (kind, namespace) in [(Kind::Node, "")].into_iter().chain(lists).collect::<Vec<_>>() {
+            let selector = if kind == Kind::Event { "&fieldSelector=type%3DWarning" } else { "" };
+            let path = format!("{}?limit={MAX_ITEMS}{selector}", collection_path(kind, "v1", namespace));
+            let body = api.get(&path, PATIENCE, REPLY_CAP).await.map_err(|error| match error {
+                ApiError::Status(code @ 300..400) => {
+                    format!("it answered with a redirect (HTTP {code}), which is refused")
+                }
+                other => other.to_string(),
+            })?;
+            let page: Page = serde_json::from_slice(&body).map_err(|_| ApiError::Malformed.to_string())?;
+            for item in page.items.unwrap_or_default().into_iter().take(MAX_ITEMS) {
+                match facts::parse(kind, item.get().as_bytes()) {
+                    Ok(Some(Fact::Object(object)))
+                        if workload.objects.len() < MAX_KEPT && !is_well(&object) =>
+                    {
+                        workload.objects.push(*object);
+                    }
+                    Ok(Some(Fact::Remark(remark))) if workload.remarks.len() < MAX_KEPT => {
+                        workload.remarks.push(remark)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(workload)
+    }
+}
+
+/// Pods that run and requests that were met explain nothing.
+fn is_well(object: &facts::Object) -> bool {
+    object.request().is_some_and(|request| !request.pending)
+        || object.pod().is_some() && object.conditions.when_true("Ready").is_some()
+}

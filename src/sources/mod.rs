@@ -1,0 +1,85 @@
+//! Where facts come from. Each source reports its own health, and none ever writes to what it reads.
+
+pub mod files;
+pub mod kube;
+mod tasks;
+
+use std::collections::HashSet;
+
+use tokio::sync::mpsc;
+
+pub use tasks::Task;
+
+use crate::facts::store::Coverage;
+use crate::facts::{Fact, Key, Kind, Str, Workload};
+
+#[derive(Debug)]
+pub enum Update {
+    Facts(Vec<Fact>),
+    Gone(Key),
+    /// The end of a full list, with all that it held. An empty namespace stands for all.
+    Listed {
+        kind: Kind,
+        namespace: Str,
+        keys: HashSet<Key>,
+    },
+    Coverage {
+        kind: Kind,
+        namespace: Str,
+        coverage: Coverage,
+    },
+    Health {
+        source: Str,
+        part: Str,
+        status: Status,
+    },
+    Workload {
+        cluster: Key,
+        workload: Workload,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Loading,
+    Up,
+    /// What is wrong, and what to do about it.
+    Down(String),
+    /// This part is no longer read.
+    Retired,
+}
+
+/// The sources' end of the queue to the engine. It is short, so a fast source waits rather than fills memory.
+#[derive(Clone)]
+pub struct Sink(mpsc::Sender<Update>);
+
+impl Sink {
+    pub fn channel() -> (Self, mpsc::Receiver<Update>) {
+        let (sender, receiver) = mpsc::channel(64);
+        (Self(sender), receiver)
+    }
+
+    /// The engine goes only at shutdown, when nothing is lost by dropping an update.
+    pub async fn send(&self, update: Update) {
+        let _ = self.0.send(update).await;
+    }
+
+    pub async fn health(&self, source: &str, part: &str, status: Status) {
+        self.send(Update::Health { source: source.into(), part: part.into(), status }).await;
+    }
+
+    pub async fn coverage(&self, kind: Kind, namespace: &str, coverage: Coverage) {
+        self.send(Update::Coverage { kind, namespace: namespace.into(), coverage }).await;
+    }
+}
+
+/// Names a malformed object, and says what is wrong with it.
+fn malformed(kind: Kind, json: &[u8], error: &str) -> String {
+    let name = crate::facts::identify(kind, json).map_or_else(
+        || "with no name".to_owned(),
+        |key| {
+            if key.namespace.is_empty() { key.name.into() } else { format!("{}/{}", key.namespace, key.name) }
+        },
+    );
+    crate::causes::redact::clean(&format!("skipped {} {name}: {error}", kind.name()))
+}

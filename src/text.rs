@@ -1,0 +1,90 @@
+//! Text files as people really save them, and YAML read without quoting it back.
+
+use serde::de::DeserializeOwned;
+
+/// UTF-8 or UTF-16, with or without a byte order mark, and with any line endings.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks::<2>().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// The parser's own limits suit a configuration file, not a list of a thousand objects. Its snippets of the input
+/// could show a secret.
+fn options(text: &str) -> serde_saphyr::Options {
+    let size = text.len() + 1024;
+    serde_saphyr::options! {
+        with_snippet: false,
+        strict_booleans: true,
+        budget: serde_saphyr::budget! {
+            max_nodes: size,
+            max_events: 2 * size,
+            max_documents: size,
+            max_total_scalar_bytes: 16 * size,
+        },
+    }
+}
+
+pub fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    serde_saphyr::from_str_with_options(text, options(text)).map_err(|error| error.to_string())
+}
+
+/// Each document of a stream on its own, so that a broken one hides no other. Errors count lines from `text`'s start.
+pub fn yaml_documents(text: &str) -> Vec<Result<serde_json::Value, String>> {
+    let is_separator = |line: &str| {
+        line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty() || rest.starts_with(" #"))
+    };
+    let (mut documents, mut start, mut offset, mut first_line) = (Vec::new(), 0, 0, 0);
+    let mut read = |part: &str, lines_before: usize| {
+        if part.lines().any(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#')) {
+            documents.push(serde_saphyr::from_str_with_options(part, options(part)).map_err(|error| {
+                // The error's own text may quote a value.
+                match error.location() {
+                    Some(at) => format!("not valid YAML at line {}", at.line() + lines_before as u64),
+                    None => "not valid YAML".to_owned(),
+                }
+            }));
+        }
+    };
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        if is_separator(line) {
+            read(&text[start..offset], first_line);
+            (start, first_line) = (offset + line.len(), number + 1);
+        }
+        offset += line.len();
+    }
+    read(&text[start..], first_line);
+    documents
+}
+
+/// To Kubernetes, and to a person who leaves a section empty, null means absent.
+pub fn without_nulls(mut value: serde_json::Value) -> serde_json::Value {
+    fn prune(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Object(map) => {
+                map.retain(|_, value| !value.is_null());
+                map.values_mut().for_each(prune);
+            }
+            serde_json::Value::Array(items) => items.iter_mut().for_each(prune),
+            _ => {}
+        }
+    }
+    prune(&mut value);
+    value
+}
+
+/// Whether `name` is safe as one segment of an API path.
+pub fn is_dns_name(name: &str) -> bool {
+    let plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-.".contains(&byte);
+    name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.len() <= 253
+        && name.bytes().all(plain)
+}
