@@ -1,0 +1,22 @@
+//! What the test binaries share: real servers on loopback, objects to put in them, and the binary under test.
+
+#![allow(dead_code, reason = "each test binary uses a part of this module")]
+
+pub mod api;
+pub mod capi;
+pub mod controller;
+pub mod crds;
+pub mod http;
+pub mod kubeconfig;
+pub mod kubelet;
+pub mod lab;
+pub mod metrics;
+pub mod mock;
+pub mod paths;
+pub mod poll;
+pub mod ports;
+pub mod process;
+pub mod prometheus;
+pub mod report;
+pub mod stagewatch;
+pub mod tls;

@@ -1,0 +1,81 @@
+//! A real Prometheus with the shipped rules, and promtool's lint.
+
+use std::fs;
+use std::process::Command;
+
+use regex::Regex;
+use reqwest::blocking::Client;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::http::plain_client;
+use super::paths::in_repository;
+use super::poll::eventually;
+use super::ports::Ports;
+use super::process::Process;
+
+pub struct Prometheus {
+    _process: Process,
+    client: Client,
+    ports: Ports,
+    _dir: TempDir,
+}
+
+impl Prometheus {
+    /// Scrapes `target` every second as the job `stagewatch`, with every wait in the rules cut to a second.
+    pub fn scraping(target: &str) -> Self {
+        let (dir, ports) = (tempfile::tempdir().unwrap(), Ports::reserve());
+        let waits = Regex::new(r"(?m)^(\s*(?:- )?(?:for|keep_firing_for|interval)): \S+$").unwrap();
+        for entry in fs::read_dir(in_repository("alerts")).unwrap().map(Result::unwrap) {
+            if entry.file_name().to_string_lossy().ends_with(".rules.yaml") {
+                let rules = fs::read_to_string(entry.path()).unwrap();
+                fs::write(dir.path().join(entry.file_name()), &*waits.replace_all(&rules, "$1: 1s")).unwrap();
+            }
+        }
+        let config = json!({
+            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "rule_files": ["*.rules.yaml"],
+            "scrape_configs": [{"job_name": "stagewatch", "static_configs": [{"targets": [target]}]}],
+        });
+        fs::write(dir.path().join("prometheus.json"), config.to_string()).unwrap();
+
+        let mut process = Process::spawn(
+            Command::new("prometheus")
+                .current_dir(&dir)
+                .args(["--config.file=prometheus.json", "--storage.tsdb.path=data"])
+                .arg(format!("--web.listen-address=127.0.0.1:{}", ports.first)),
+        );
+        let client = plain_client();
+        eventually("Prometheus to be ready", || {
+            assert_eq!(process.exit_status(), None, "Prometheus has exited");
+            let response = client.get(format!("http://127.0.0.1:{}/-/ready", ports.first)).send();
+            response.and_then(|response| response.error_for_status()).map_err(|error| error.to_string())
+        });
+        Self { _process: process, client, ports, _dir: dir }
+    }
+
+    /// Each has `labels` and `annotations`.
+    pub fn firing(&self) -> Vec<Value> {
+        self.list("alerts", "alerts").into_iter().filter(|alert| alert["state"] == "firing").collect()
+    }
+
+    /// Each has `name`, `health` and, after a failed evaluation, `lastError`.
+    pub fn rules(&self) -> Vec<Value> {
+        self.list("rules", "groups")
+            .iter()
+            .flat_map(|group| group["rules"].as_array().unwrap().clone())
+            .collect()
+    }
+
+    fn list(&self, endpoint: &str, key: &str) -> Vec<Value> {
+        let url = format!("http://127.0.0.1:{}/api/v1/{endpoint}", self.ports.first);
+        let body: Value = self.client.get(url).send().unwrap().json().unwrap();
+        body["data"][key].as_array().unwrap_or_else(|| panic!("no {key} in {body}")).clone()
+    }
+}
+
+#[track_caller]
+pub fn assert_promtool_accepts(scrape: &str) {
+    let lint = Process::spawn_with_input(Command::new("promtool").args(["check", "metrics"]), scrape).wait();
+    assert_eq!(lint.code, Some(0), "promtool check metrics:\n{}{}", lint.stdout, lint.stderr);
+}
