@@ -1,0 +1,17 @@
+//! The real binary against a real API server and a real Prometheus, seen only from outside.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod alerting;
+mod credentials;
+mod discovery;
+mod explain;
+mod fleet;
+mod lifecycle;
+mod logs;
+mod outage;
+mod permissions;
+mod serving;
+mod workload;
+mod workload_guards;
