@@ -99,10 +99,10 @@ fn a_server_that_redirects_floods_stalls_or_fails_is_dropped_and_never_quoted() 
     let garbling = Mock::start(|_: &Request, reply: &mut Reply| reply.json(200, &json!({"items": PRIVATE})));
     let cases = [
         ("redirect", &redirecting),
-        ("larger than", &flooding),
-        ("within", &stalling),
+        ("too large", &flooding),
+        ("in time", &stalling),
         ("500", &failing),
-        ("not a list", &garbling),
+        ("not what a Kubernetes API server sends", &garbling),
     ];
 
     let cases = cases.map(|(reason, mock)| (reason, Kubeconfig::for_mock(&mock.url())));
