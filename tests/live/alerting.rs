@@ -33,7 +33,8 @@ fn prometheus_fires_an_alert_that_names_the_stage_and_the_cause_until_the_cluste
 
     lab.kill_api_server();
     wait_for_alert(&prometheus, "source", "kubernetes");
-    throughout(2, || assert!(prometheus.firing().iter().any(|firing| firing["labels"] == alert["labels"])));
+    // Longer than the rules look back.
+    throughout(6, || assert!(prometheus.firing().iter().any(|firing| firing["labels"] == alert["labels"])));
 
     lab.restart_api_server();
     starved.at(Step::FirstControlPlane).apply(&lab.api);

@@ -27,7 +27,8 @@ fn verdicts_stand_while_the_api_server_is_dead_and_catch_up_when_it_is_back() {
     server.wait_for_source("kubernetes", false);
     // Longer than the budget of `moving`, which may well be making progress unseen.
     throughout(16, || {
-        assert_verdicts_stand(&server);
+        assert_incident_stands(&server);
+        assert_eq!(server.metrics().verdict("fine"), "ready");
         assert_eq!(server.metrics().verdict("moving"), "progressing first_control_plane");
     });
 
@@ -44,7 +45,7 @@ fn verdicts_stand_while_the_api_server_is_dead_and_catch_up_when_it_is_back() {
 }
 
 #[test]
-fn a_state_file_carries_verdicts_over_restarts_during_an_outage() {
+fn a_state_file_carries_an_incident_over_restarts_during_an_outage() {
     let lab = Lab::with_cluster_api();
     let starved = Cluster::new("team-a", "starved").over_network_quota().apply(&lab.api);
     Cluster::new("team-a", "fine").at(Step::Ready).apply(&lab.api);
@@ -61,12 +62,12 @@ fn a_state_file_carries_verdicts_over_restarts_during_an_outage() {
     drop(server);
 
     let server = stagewatch.serve();
-    throughout(2, || assert_verdicts_stand(&server));
+    throughout(2, || assert_incident_stands(&server));
     assert_eq!(server.stop().code, Some(0));
 
     // A run that never saw the API server must pass on what it was given.
     let server = stagewatch.serve();
-    assert_verdicts_stand(&server);
+    assert_incident_stands(&server);
     let after = server.metrics();
     for name in ["cause_info", "cause_evidence_info", "stage_started_timestamp_seconds"] {
         let [before, after] = [&before, &after].map(|metrics| metrics.one(name, &[]).unwrap());
@@ -76,12 +77,13 @@ fn a_state_file_carries_verdicts_over_restarts_during_an_outage() {
     lab.restart_api_server();
     starved.at(Step::FirstControlPlane).apply(&lab.api);
     server.wait_for_verdict("starved", "progressing first_control_plane");
+    server.wait_for_verdict("fine", "ready");
 }
 
 #[track_caller]
-fn assert_verdicts_stand(server: &Server) {
+fn assert_incident_stands(server: &Server) {
     let metrics = server.metrics();
     assert_eq!(metrics.source_up("kubernetes"), Some(false));
     assert_eq!(metrics.verdict("starved"), STUCK);
-    assert_eq!(metrics.verdict("fine"), "ready");
+    assert_eq!(metrics.select("cause_info", &[]).len(), 1);
 }

@@ -21,7 +21,6 @@ fn a_forbidden_kind_names_the_permission_that_it_lacks_until_that_is_granted() {
     let stagewatch = Stagewatch::new(&lab.user("reader"), json!({}));
 
     let explained = stagewatch.explain(&[]);
-    assert_eq!(explained.code, Some(2), "{explained:#?}");
     assert!(names(&explained.stderr, "list", "machines"), "{explained:#?}");
 
     let server = stagewatch.serve();

@@ -6,11 +6,13 @@ use std::net::TcpStream;
 use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 
-use crate::support::capi::{Cluster, Step};
+use crate::support::capi::Cluster;
 use crate::support::controller::Capo;
 use crate::support::lab::Lab;
 use crate::support::metrics::Metrics;
 use crate::support::stagewatch::Stagewatch;
+
+const STUCK: &str = "stuck network quota_exceeded";
 
 #[test]
 fn a_scrape_is_compressed_only_when_gzip_is_offered() {
@@ -45,17 +47,18 @@ fn every_line_of_the_log_is_json_when_that_is_asked_for() {
 fn sigterm_saves_the_state_and_exits_0_without_waiting_for_watches_logs_or_clients() {
     let lab = Lab::with_cluster_api();
     let capo = Capo::deploy(&lab.api);
-    let stagewatch = Stagewatch::new(&lab.kubeconfig, json!({"state_file": "state.json"}));
+    let stagewatch =
+        Stagewatch::new(&lab.kubeconfig, json!({"definite_after": "1s", "state_file": "state.json"}));
     let server = stagewatch.serve();
     capo.wait_until_followed();
     let mut stalled_client = TcpStream::connect(&server.address).unwrap();
     stalled_client.write_all(b"GET /metrics HTTP/1.1\r\n").unwrap();
-    Cluster::new("team-a", "last-minute").at(Step::Ready).apply(&lab.api);
-    server.wait_for_verdict("last-minute", "ready");
+    Cluster::new("team-a", "last-minute").over_network_quota().apply(&lab.api);
+    server.wait_for_verdict("last-minute", STUCK);
 
     let stopped = server.stop();
     assert_eq!(stopped.code, Some(0), "{stopped:#?}");
 
     lab.kill_api_server();
-    assert_eq!(stagewatch.serve().metrics().verdict("last-minute"), "ready");
+    assert_eq!(stagewatch.serve().metrics().verdict("last-minute"), STUCK);
 }

@@ -15,7 +15,8 @@ pub const STALLED: &str = "stuck remaining_addons addon_stalled";
 
 pub fn config() -> Value {
     let workload = json!({"enabled": true, "allowed_networks": ["127.0.0.1/32"], "interval": "1s"});
-    json!({"kubernetes": {"workload": workload}})
+    // That stage's clock starts no earlier than its addons were created, which cannot be backdated.
+    json!({"kubernetes": {"workload": workload}, "budgets": {"capi": {"remaining_addons": "1s"}}})
 }
 
 /// Answers as a cluster with nothing in it.
@@ -26,7 +27,7 @@ pub fn empty_cluster(_: &Request, reply: &mut Reply) -> io::Result<()> {
 #[test]
 fn a_pending_claim_in_the_workload_cluster_is_the_cause_until_it_is_bound() {
     let lab = Lab::with_cluster_api();
-    let cluster = Cluster::new("team-a", "demo").at(Step::RemainingAddons).overdue().apply(&lab.api);
+    let cluster = Cluster::new("team-a", "demo").at(Step::RemainingAddons).apply(&lab.api);
     // The lab plays the workload cluster too.
     lab.api.apply(&cluster.kubeconfig_secret(&lab.kubeconfig));
     let mut claim = pending_claim(ADDON_NAMESPACE, "storage-loki-0");
@@ -55,8 +56,8 @@ fn a_workload_cluster_is_read_only_if_that_is_enabled_and_it_is_overdue_in_a_sta
     let lab = Lab::with_cluster_api();
     let (wanted, unwanted) = (Mock::start(empty_cluster), Mock::start(empty_cluster));
     for (cluster, workload) in [
-        (Cluster::new("team-a", "overdue").at(Step::RemainingAddons).overdue(), &wanted),
-        (Cluster::new("team-a", "on-time").at(Step::RemainingAddons), &unwanted),
+        (Cluster::new("team-a", "overdue").at(Step::RemainingAddons), &wanted),
+        (Cluster::new("team-a", "on-time").at(Step::RemainingNodes), &unwanted),
         (Cluster::new("team-a", "too-early").at(Step::FirstControlPlane).overdue(), &unwanted),
         (Cluster::new("team-a", "finished").at(Step::Ready).overdue(), &unwanted),
     ] {
@@ -74,7 +75,8 @@ fn a_workload_cluster_is_read_only_if_that_is_enabled_and_it_is_overdue_in_a_sta
     drop(server);
 
     let stagewatch = Stagewatch::new(&lab.kubeconfig, config());
-    let _server = stagewatch.serve();
+    let server = stagewatch.serve();
+    assert!(server.metrics().verdict("too-early").starts_with("stuck first_control_plane"));
     let rounds = || wanted.requests().iter().filter(|request| request.path == "/api/v1/nodes").count();
     until("three rounds of reading", rounds, |rounds| *rounds >= 3);
     assert_eq!(unwanted.connections(), 0);

@@ -115,7 +115,7 @@ fn a_server_that_redirects_floods_stalls_or_fails_is_dropped_and_never_quoted() 
 #[track_caller]
 fn expect_refusals<'a>(lab: &Lab, stagewatch: &'a Stagewatch, cases: &[(&str, Kubeconfig)]) -> Server<'a> {
     let add = |name: &str, kubeconfig: &Kubeconfig| {
-        let cluster = Cluster::new("tenant", name).at(Step::RemainingAddons).overdue().apply(&lab.api);
+        let cluster = Cluster::new("tenant", name).at(Step::RemainingAddons).apply(&lab.api);
         lab.api.apply(&cluster.kubeconfig_secret(kubeconfig));
     };
     for (number, (_, kubeconfig)) in cases.iter().enumerate() {

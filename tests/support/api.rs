@@ -1,11 +1,12 @@
 //! Writes objects to an API server, in the place of the controllers that the lab lacks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
 use reqwest::Method;
-use reqwest::blocking::Client;
+use reqwest::blocking::{Client, Response};
 use serde_json::{Value, json};
+use url::form_urlencoded;
 
 use super::http;
 
@@ -49,6 +50,12 @@ impl Api {
 
     pub fn get_path(&self, path: &str) -> Value {
         self.call(Method::GET, path, "application/json", &Value::Null)
+    }
+
+    /// The reply as it comes, whatever its status.
+    pub fn open(&self, path: &str, query: &BTreeMap<String, String>) -> reqwest::Result<Response> {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish();
+        self.client.get(format!("{}{path}?{query}", self.server)).bearer_auth(&self.token).send()
     }
 
     /// With no grace period, as there is no kubelet to confirm that a pod has gone. Finalizers still hold.

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -21,7 +22,7 @@ const MOST_AT_ONCE: usize = 2;
 
 pub struct Lab {
     /// Acts as the admin.
-    pub api: Api,
+    pub api: Arc<Api>,
     pub kubeconfig: Kubeconfig,
     servers: Servers,
 }
@@ -43,7 +44,7 @@ impl Lab {
         let authority = fs::read_to_string(servers.dir.path().join("certs/apiserver.crt")).unwrap();
         let token = token_in(&servers.dir.path().join("kubeconfig"));
         Self {
-            api: Api::new(&server, &authority, &token),
+            api: Arc::new(Api::new(&server, &authority, &token)),
             kubeconfig: Kubeconfig::new(&server, &authority, &token),
             servers,
         }

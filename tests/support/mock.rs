@@ -11,6 +11,7 @@ use std::time::Duration;
 use rustls::{ServerConnection, StreamOwned};
 use url::form_urlencoded;
 
+use super::api::Api;
 use super::tls::LOOPBACK;
 
 #[derive(Clone, Debug)]
@@ -63,6 +64,13 @@ impl Reply<'_> {
     pub fn json(&mut self, status: u16, body: &serde_json::Value) -> io::Result<()> {
         self.head(status, &[("Content-Type", "application/json")])?;
         self.send(&body.to_string())
+    }
+
+    /// Answers with what a real API server says, line by line so that watches work.
+    pub fn relay(&mut self, request: &Request, api: &Api) -> io::Result<()> {
+        let response = api.open(&request.path, &request.query).map_err(io::Error::other)?;
+        self.head(response.status().as_u16(), &[("Content-Type", "application/json")])?;
+        BufReader::new(response).lines().try_for_each(|line| self.send(&format!("{}\n", line?)))
     }
 
     /// Waits a moment. It fails once the mock is dropped, which ends a handler that loops.

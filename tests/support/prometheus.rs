@@ -22,14 +22,16 @@ pub struct Prometheus {
 }
 
 impl Prometheus {
-    /// Scrapes `target` every second as the job `stagewatch`, with every wait in the rules cut to a second.
+    /// Scrapes `target` every second as the job `stagewatch`, with the waits and ranges of the rules cut short.
     pub fn scraping(target: &str) -> Self {
         let (dir, ports) = (tempfile::tempdir().unwrap(), Ports::reserve());
         let waits = Regex::new(r"(?m)^(\s*(?:- )?(?:for|keep_firing_for|interval)): \S+$").unwrap();
+        let ranges = Regex::new(r"\[\d+[smh]\]").unwrap();
         for entry in fs::read_dir(in_repository("alerts")).unwrap().map(Result::unwrap) {
             if entry.file_name().to_string_lossy().ends_with(".rules.yaml") {
                 let rules = fs::read_to_string(entry.path()).unwrap();
-                fs::write(dir.path().join(entry.file_name()), &*waits.replace_all(&rules, "$1: 1s")).unwrap();
+                let rules = waits.replace_all(&rules, "$1: 1s");
+                fs::write(dir.path().join(entry.file_name()), &*ranges.replace_all(&rules, "[5s]")).unwrap();
             }
         }
         let config = json!({
