@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::time::{Duration, Instant};
 
 use flate2::read::GzDecoder;
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use crate::support::lab::Lab;
 use crate::support::metrics::Metrics;
 use crate::support::stagewatch::Stagewatch;
 
+/// After this long Kubernetes kills a pod that it has asked to stop.
+const GRACE_PERIOD: Duration = Duration::from_secs(30);
 const STUCK: &str = "stuck network quota_exceeded";
 
 #[test]
@@ -56,7 +59,9 @@ fn sigterm_saves_the_state_and_exits_0_without_waiting_for_watches_logs_or_clien
     Cluster::new("team-a", "last-minute").over_network_quota().apply(&lab.api);
     server.wait_for_verdict("last-minute", STUCK);
 
+    let signalled = Instant::now();
     let stopped = server.stop();
+    assert!(signalled.elapsed() < GRACE_PERIOD);
     assert_eq!(stopped.code, Some(0), "{stopped:#?}");
 
     lab.kill_api_server();
