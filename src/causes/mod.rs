@@ -22,6 +22,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("steps.yaml", include_str!("catalogue/steps.yaml")),
     ("controllers.yaml", include_str!("catalogue/controllers.yaml")),
     ("cloud.yaml", include_str!("catalogue/cloud.yaml")),
+    ("magnum.yaml", include_str!("catalogue/magnum.yaml")),
     ("capi.yaml", include_str!("catalogue/capi.yaml")),
 ];
 

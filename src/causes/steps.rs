@@ -23,6 +23,9 @@ pub const PLACEHOLDERS: &[(&str, &str)] = &[
     ("release", "the Helm release of the addon concerned"),
     ("target_namespace", "the namespace of the workload cluster where the fault is"),
     ("project_id", "the OpenStack project"),
+    ("magnum_id", "the UUID of the Magnum cluster"),
+    ("quota_usage", "a sentence on the quota that was hit, with its limit and usage where known"),
+    ("quota_command", "the command that raises the quotas as far as the subject needs"),
 ];
 
 /// Braces after `%`, `$` or another brace, and anything but a plain word in them, belong to the command.

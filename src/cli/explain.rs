@@ -80,6 +80,10 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     })
 }
 
+fn could_hide_subjects(source: &str) -> bool {
+    source == kube::OBJECTS || source.ends_with("/keystone") || source.ends_with("/magnum")
+}
+
 async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result<Report> {
     logging::for_explain();
     let shared = engine.report();
@@ -88,7 +92,7 @@ async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result
     let report = engine::snapshot(&shared);
     let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
     if let Some((_, error)) =
-        failures().find(|(name, _)| *name == kube::OBJECTS).filter(|_| report.subjects.is_empty())
+        failures().find(|(name, _)| could_hide_subjects(name)).filter(|_| report.subjects.is_empty())
     {
         bail!("{error}");
     }

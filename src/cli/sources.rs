@@ -7,13 +7,17 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::run::Driver;
-use crate::sources::{Sink, Task, Update, kube};
+use crate::sources::{Sink, Task, Update, kube, openstack};
 
 /// The sources run for as long as the tasks are kept.
 pub async fn live(engine: Engine, config: &Config) -> (Driver, Vec<Task>) {
     let (sink, updates) = Sink::channel();
     let (wants, wanted) = watch::channel(BTreeSet::new());
-    let tasks = vec![kube::start(config.kubernetes.clone(), sink, wanted).await];
+    let secrets = kube::Secrets::default();
+    let mut tasks = openstack::start(&config.openstack, secrets.clone(), &sink, wanted.clone()).await;
+    if config.kubernetes.enabled {
+        tasks.push(kube::start(config, secrets, sink, wanted).await);
+    }
     (Driver::new(engine, updates, wants), tasks)
 }
 

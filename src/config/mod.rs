@@ -3,6 +3,7 @@
 
 mod budgets;
 mod ignore;
+mod openstack;
 mod values;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 
 pub use budgets::Budgets;
 pub use ignore::Ignore;
+pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
 pub use values::{List, Span};
 
 use crate::causes::Catalogue;
@@ -26,6 +28,7 @@ pub struct Config {
     pub web: Web,
     pub log: Log,
     pub kubernetes: Kubernetes,
+    pub openstack: OpenStack,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
     pub definite_after: Span,
@@ -42,6 +45,7 @@ impl Default for Config {
             web: Web::default(),
             log: Log::default(),
             kubernetes: Kubernetes::default(),
+            openstack: OpenStack::default(),
             budgets: Budgets::default(),
             namespace_budgets: BTreeMap::new(),
             definite_after: Span::minutes(2),
@@ -94,6 +98,7 @@ pub enum LogFormat {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Kubernetes {
+    pub enabled: bool,
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
     pub namespaces: List<String>,
@@ -105,6 +110,7 @@ pub struct Kubernetes {
 impl Default for Kubernetes {
     fn default() -> Self {
         Self {
+            enabled: true,
             kubeconfig: None,
             context: None,
             namespaces: List::default(),
@@ -187,7 +193,7 @@ impl Config {
         let catalogue = Catalogue::load(&config.causes.extra_files)?;
         for cause in catalogue.iter() {
             let mut named = cause.steps.iter().flat_map(|step| &step.only);
-            if let Some(name) = named.find(|name| Platform::named(name).is_none() && *name != "magnum") {
+            if let Some(name) = named.find(|name| Platform::named(name).is_none()) {
                 bail!("cause `{}`: `only` names `{name}`, which is not a platform", cause.code);
             }
         }
@@ -235,6 +241,7 @@ impl Config {
     }
 
     fn check(&self) -> Result<()> {
+        self.openstack.check()?;
         self.budgets.check().context("budgets")?;
         for (namespace, budgets) in &self.namespace_budgets {
             budgets.check().with_context(|| format!("namespace_budgets.{namespace}"))?;

@@ -13,6 +13,9 @@ const WORKERS: usize = 2;
 const QUOTA: &str = "Failed to reconcile security groups: Expected HTTP response code [201 202] when accessing \
     [POST https://cloud.example:9696/v2.0/security-group-rules], but got 409 instead: {\"NeutronError\": \
     {\"type\": \"OverQuota\", \"message\": \"Quota exceeded for resources: ['security_group_rule'].\"}}";
+const NO_CORES: &str = "error creating Openstack instance: Expected HTTP response code [200 202] when accessing \
+    [POST https://cloud.example:8774/v2.1/servers], but got 403 instead: {\"forbidden\": {\"code\": 403, \
+    \"message\": \"Quota exceeded for cores: Requested 4, but already used 30 of 32 cores\"}}";
 const NO_IMAGE: &str = "no images were found with the given image filter: name=ubuntu-noble-kube-v1.34.1";
 const NO_CREDENTIAL: &str = "providerClient authentication err: Expected HTTP response code [201 202] when accessing \
     [POST https://cloud.example:5000/v3/auth/tokens], but got 404 instead: Could not find Application Credential";
@@ -24,6 +27,7 @@ const DELETED: &str = "The server was unexpectedly deleted";
 pub enum Fault {
     None,
     SecurityGroupQuota,
+    CoreQuota,
     BadCredentials,
     ImageMissing,
     NoCni,
@@ -72,6 +76,7 @@ impl Cluster {
             Fault::SecurityGroupQuota | Fault::BadCredentials => 0,
             Fault::ImageMissing => 1,
             Fault::NoCni => 2,
+            Fault::CoreQuota => 3,
             Fault::None | Fault::ServerDeleted(_) => 5,
         };
         (now.duration_since(self.created).as_secs() / self.pace).min(limit)
@@ -101,7 +106,12 @@ impl Cluster {
         let mut documents = vec![self.cluster(done), self.infrastructure(done)];
         let pool = |wanted: usize, ready: usize, stages| json!({"replicas": wanted, "readyReplicas": ready, "conditions": [self.milestone("Available", stages, done)]});
         let workers = if done >= 4 { WORKERS - usize::from(self.lost_at().is_some()) } else { 0 };
-        let plane = json!({"replicas": 1, "version": VERSION});
+        let shape =
+            json!({"template": {"spec": {"flavor": "general.medium", "rootVolume": {"sizeGiB": 50}}}});
+        documents.push(self.object(CAPO, "OpenStackMachineTemplate", "", shape, Value::Null));
+        let template =
+            json!({"spec": {"infrastructureRef": {"kind": "OpenStackMachineTemplate", "name": self.name}}});
+        let plane = json!({"replicas": 1, "version": VERSION, "machineTemplate": template});
         let group = "controlplane.cluster.x-k8s.io/v1beta2";
         documents.push(self.object(
             group,
@@ -110,7 +120,7 @@ impl Cluster {
             plane,
             pool(1, usize::from(done >= 3), 2),
         ));
-        let spec = json!({"clusterName": self.name, "replicas": WORKERS});
+        let spec = json!({"clusterName": self.name, "replicas": WORKERS, "template": template});
         documents.push(self.object(CORE, "MachineDeployment", "-md-0", spec, pool(WORKERS, workers, 4)));
         let machines = match done {
             0 => 0,
@@ -181,7 +191,9 @@ impl Cluster {
     fn machine(&self, index: usize, done: i64) -> [Value; 3] {
         let suffix = Self::machine_suffix(index);
         let name = format!("{}{suffix}", self.name);
-        let (booted, ready_after) = (self.fault != Fault::ImageMissing, if index == 0 { 3 } else { 4 });
+        let refused = self.fault == Fault::CoreQuota && index > 0;
+        let (booted, ready_after) =
+            (self.fault != Fault::ImageMissing && !refused, if index == 0 { 3 } else { 4 });
         let lost = self.lost_at().filter(|_| index == WORKERS);
         let node = match lost {
             Some(at) => condition("NodeReady", false, "NodeDeleted", "The Node has been deleted", at),
@@ -207,7 +219,11 @@ impl Cluster {
             .map(|at| condition("InstanceReady", false, "InstanceNotFound", DELETED, at))
             .into_iter()
             .collect();
-        let server = json!({"ready": booted, "instanceID": id, "conditions": gone});
+        let refusal = condition("InstanceReady", false, "InstanceCreateFailed", NO_CORES, self.after(3));
+        let server = match refused {
+            true => json!({"instanceState": "ERROR", "conditions": [refusal]}),
+            false => json!({"ready": booted, "instanceID": id, "conditions": gone}),
+        };
         [
             machine,
             self.object(CAPO, "OpenStackMachine", suffix, json!({}), json!({"ready": booted})),

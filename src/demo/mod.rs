@@ -1,6 +1,7 @@
 //! An invented fleet, written as the documents that real controllers would write, and read by the real parsers.
 
 pub mod capi;
+mod cloud;
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -30,6 +31,7 @@ fn fleet(began: Timestamp, now: Timestamp) -> Vec<Cluster> {
         old("teaching", "course-101", 12, Fault::BadCredentials),
         old("imaging", "scans", 95, Fault::NoCni),
         old("physics", "lattice", 9 * 24 * 60, Fault::ServerDeleted(minutes_ago(21))),
+        old(cloud::MAGNUM_NAMESPACE, cloud::STACK_ID, 38, Fault::CoreQuota),
         old("genomics", "archive", 30 * 24 * 60, Fault::None),
         old("climate", "ocean", 3 * 24 * 60, Fault::None),
         old("physics", "detector", 5 * 60, Fault::None),
@@ -50,9 +52,11 @@ pub fn updates(began: Timestamp, now: Timestamp) -> Vec<Update> {
     }
     loader.document("demo", capi::controllers().into(), None);
     loader.add("capo-controller-manager.log", &log);
-    debug_assert_eq!(loader.warnings, Vec::<String>::new());
 
+    loader.document("demo", cloud::documents(began - SignedDuration::from_secs(38 * 60 + 6)).into(), None);
+    debug_assert_eq!(loader.warnings, Vec::<String>::new());
     let mut updates = loader.into_updates();
+    updates.extend(cloud::updates());
     let facts = updates
         .iter()
         .flat_map(|update| if let Update::Facts(facts) = update { facts.as_slice() } else { &[] });

@@ -3,6 +3,7 @@
 //! Nothing here but `run` and `state_file` does I/O or reads a clock.
 
 mod diagnosis;
+mod fleet;
 mod health;
 mod index;
 mod memory;
@@ -23,8 +24,8 @@ use crate::causes::Catalogue;
 use crate::config::{ConditionMetrics, Config};
 use crate::facts::store::{Coverage, Store};
 use crate::facts::{Fact, Key, Kind, Object};
-use crate::platforms::{self, Platform, Settings, View, Want, controllers};
-use crate::report::{Metric, Published, Report, Sample, State, Subject};
+use crate::platforms::{Platform, Settings, View, Want};
+use crate::report::{Published, Report, State, Subject};
 use crate::sources::Update;
 use health::Health;
 use index::Index;
@@ -63,6 +64,10 @@ impl Engine {
             all_conditions: config.metrics.conditions == ConditionMetrics::All,
             live,
             workload_evidence: config.kubernetes.workload.enabled,
+            clouds: config.openstack.cloud_names().iter().filter(|_| live).map(Into::into).collect(),
+            cluster_credentials: live && config.openstack.cluster_credentials.enabled,
+            console_logs: config.openstack.console_logs,
+            projects: config.openstack.namespaces.clone(),
         };
         Self {
             config,
@@ -100,10 +105,7 @@ impl Engine {
                     }
                 }
             }
-            Update::Gone(key) => {
-                self.fleet_changed |= key.kind == Kind::Deployment;
-                self.store.remove(&key);
-            }
+            Update::Gone(key) => self.remove(&key),
             Update::Listed { kind, namespace, keys } => self.keep_only(kind, &namespace, &keys),
             Update::Coverage { kind, namespace, coverage } => {
                 self.store.set_coverage(kind, &namespace, coverage)
@@ -127,8 +129,15 @@ impl Engine {
         if Platform::of_root(object.key.kind).is_some() && self.store.get(&object.key).is_none() {
             self.dirty.insert(object.key.clone());
         }
-        self.fleet_changed |= object.key.kind == Kind::Deployment;
-        self.store.put(object);
+        if self.store.get(&object.key) != Some(&object) {
+            self.publish_fact(&object.key, Some(&object));
+            self.store.put(object);
+        }
+    }
+
+    fn remove(&mut self, key: &Key) {
+        self.publish_fact(key, None);
+        self.store.remove(key);
     }
 
     /// After a fresh list: what it did not hold was deleted while nobody watched.
@@ -136,9 +145,8 @@ impl Engine {
         let within = |key: &&Key| namespace.is_empty() || key.namespace == namespace;
         let stored = self.store.of_kind(kind).map(|object| &object.key).filter(within);
         for key in stored.filter(|key| !keys.contains(key)).cloned().collect::<Vec<_>>() {
-            self.store.remove(&key);
+            self.remove(&key);
         }
-        self.fleet_changed |= kind == Kind::Deployment;
     }
 
     /// Judges every subject whose facts changed or whose time has come.
@@ -160,7 +168,8 @@ impl Engine {
         let Some(platform) = Platform::of_root(key.kind) else { return };
         let remembered = self.memories.get(key);
         let mut view = View::new(&self.store, &self.catalogue, &self.settings, now);
-        let listed = *view.rely_on(key.kind, &key.namespace) == Coverage::Complete;
+        let listed =
+            matches!(view.coverage(key.kind, &key.namespace), Coverage::Complete | Coverage::NotInstalled);
         let root = view.get(key);
         let mut memory =
             remembered.filter(|it| root.is_none_or(|root| it.is_about(root))).cloned().unwrap_or_default();
@@ -233,7 +242,7 @@ impl Engine {
         let earlier = self.wants.remove(key).unwrap_or_default();
         self.wants_changed |= earlier != wants;
         for want in earlier {
-            let Want::Workload { cluster, .. } = want;
+            let Want::Workload { cluster, .. } = want else { continue };
             if !wants.iter().any(|want| want.is_for_workload(&cluster)) {
                 self.store.set_workload(cluster, None);
             }
@@ -250,20 +259,6 @@ impl Engine {
 
     fn wants(&self) -> BTreeSet<Want> {
         self.wants.values().flatten().cloned().collect()
-    }
-
-    fn fleet_samples(&self, now: Timestamp) -> Vec<Sample> {
-        let mut samples = controllers::samples(&View::new(&self.store, &self.catalogue, &self.settings, now));
-        for platform in platforms::ALL {
-            samples.extend(platform.stages.iter().map(|(stage, _)| {
-                Sample::new(
-                    Metric::StageBudget,
-                    [platform.name, stage],
-                    self.config.budget(platform, "", stage).as_secs_f64(),
-                )
-            }));
-        }
-        samples
     }
 
     /// The verdicts on a fixed set of facts.

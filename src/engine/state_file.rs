@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::memory::Memory;
-use crate::facts::Key;
+use crate::facts::magnum::Record;
+use crate::facts::{Key, Kind, Object};
 use crate::report::Subject;
 
 const VERSION: u64 = 1;
@@ -18,6 +19,9 @@ const VERSION: u64 = 1;
 pub struct Saved {
     version: u64,
     subjects: Vec<Entry>,
+    /// So that Clusters keep their Magnum names if the next start finds Magnum down.
+    #[serde(default)]
+    magnum: Vec<Record>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +99,11 @@ impl StateFile {
 
 impl Engine {
     pub fn restore(&mut self, saved: Saved) {
+        for record in saved.magnum {
+            if self.config.openstack.magnum && self.settings.clouds.contains(&record.cloud) {
+                self.put(record.into_object());
+            }
+        }
         for Entry { key, memory, incident } in saved.subjects {
             if let Some(subject) = incident {
                 self.publish(&key, subject);
@@ -116,6 +125,10 @@ impl Engine {
                 .filter(|it| it.state.is_alarming())
                 .cloned(),
         };
-        Saved { version: VERSION, subjects: self.memories.iter().map(entry).collect() }
+        let records = self.store.of_kind(Kind::MagnumCluster).filter_map(Object::magnum);
+        let magnum = records
+            .map(|record| Record { reason: crate::causes::redact::clean(&record.reason), ..record.clone() })
+            .collect();
+        Saved { version: VERSION, magnum, subjects: self.memories.iter().map(entry).collect() }
     }
 }

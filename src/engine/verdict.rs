@@ -57,6 +57,7 @@ pub fn reach(
         _ if degraded => State::Degraded,
         _ if failed => State::Failed,
         (Some(_), _) if overdue || root.is_some() => State::Stuck,
+        (Some(_), _) if seen.afterwards => State::Ready,
         (Some(DELETION), _) => State::Deleting,
         (Some(_), _) => State::Progressing,
         (None, _) if seen.stages.iter().all(|stage| stage.complete == Some(true)) => State::Ready,
@@ -77,12 +78,14 @@ pub fn reach(
     memory.was_ready |= state == State::Ready;
 
     let wishes = std::mem::take(&mut seen.wishes);
-    let wishes: Vec<_> =
-        wishes.into_iter().filter(|_| state.is_alarming() && (overdue || degraded)).collect();
+    let wishes: Vec<_> = wishes
+        .into_iter()
+        .filter(|wish| wish.always || state.is_alarming() && (overdue || degraded))
+        .collect();
     let missing = seen.missing.iter().chain(wishes.iter().filter_map(|wish| wish.missing.as_ref()));
     let subject = Subject {
         state,
-        stage: stage.map(Into::into),
+        stage: stage.filter(|_| !seen.afterwards).map(Into::into),
         cause: state.is_alarming().then(|| diagnosis::diagnose(view.catalogue, &seen, root)),
         stuck_since: memory.degraded_since.or(clock).filter(|_| state.is_alarming()),
         alerting: state.is_alarming() && lasting && !ignored,
@@ -93,6 +96,7 @@ pub fn reach(
         warnings: settings::warnings(platform, &seen).iter().map(|text| redact::clean(text)).collect(),
         identity: diagnosis::printable(seen.identity),
         samples: seen.samples,
+        quotas: seen.quotas,
     };
     let waiting = wishes.iter().any(|wish| wish.pending);
     Verdict { subject, waiting, wants: wishes.into_iter().filter_map(|wish| wish.want).collect() }

@@ -1,12 +1,10 @@
 //! HelmReleases and Manifests of cluster-api-addon-provider. They have a phase, but no conditions or times.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 use serde::Deserialize;
 
 use super::wire::{self, Wire};
-use super::{Body, Conditions, Kind, Object, Str, bounded};
+use super::{Body, Conditions, Kind, Object, Str, bounded, utc};
 
 /// kopf keeps the state of an unfinished handler in annotations whose names begin so.
 const HANDLER_ANNOTATION: &str = "addons.stackhpc.com/handle_addon_";
@@ -53,11 +51,6 @@ struct Handler {
     message: Option<String>,
 }
 
-/// Older kopf releases write UTC without saying so.
-fn handler_time(text: &str) -> Option<Timestamp> {
-    text.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
-}
-
 pub(super) fn parse(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<Spec, Status>>(json)?;
     let handlers: Vec<Handler> = (metadata.annotations.iter())
@@ -70,7 +63,7 @@ pub(super) fn parse(kind: Kind, json: &[u8]) -> Result<Object, String> {
         phase: status.phase.unwrap_or_else(|| "Unknown".into()),
         failure: status.failure_message.as_deref().filter(|text| !text.is_empty()).map(bounded),
         has_revision: status.revision > 0,
-        attempt_started: handlers.iter().filter_map(|handler| handler_time(handler.started.as_ref()?)).min(),
+        attempt_started: handlers.iter().filter_map(|handler| utc(handler.started.as_ref()?)).min(),
         attempt_error: handlers.iter().find_map(|handler| handler.message.as_deref()).map(bounded),
     };
     let mut object = metadata.into_object(kind, Conditions::default(), Body::Addon(Box::new(body)));

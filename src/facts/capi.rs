@@ -52,6 +52,8 @@ pub struct Pool {
     pub running_version: Str,
     pub initialized: bool,
     pub remediated: bool,
+    /// The name of its infrastructure template.
+    pub template: Str,
     /// For a MachineSet, its MachineDeployment.
     pub deployment: Option<Str>,
 }
@@ -93,6 +95,7 @@ struct Spec {
     replicas: Option<u32>,
     version: Str,
     template: Template,
+    machine_template: Template,
     selector: Selector,
 }
 
@@ -124,7 +127,17 @@ struct Versioned {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Template {
-    spec: Versioned,
+    spec: TemplateSpec,
+    /// Where a `v1beta1` control plane has it.
+    #[serde(rename = "infrastructureRef")]
+    infrastructure_ref: Option<Reference>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TemplateSpec {
+    version: Str,
+    infrastructure_ref: Option<Reference>,
 }
 
 #[derive(Default, Deserialize)]
@@ -218,14 +231,19 @@ pub(super) fn cluster(json: &[u8]) -> Result<Object, String> {
         control_plane_total: status.control_plane.or(status.v1beta2.control_plane),
         worker_total: status.workers.or(status.v1beta2.workers),
     };
-    Ok(doc.into_object(Kind::Cluster, Body::Cluster(Box::new(body))))
+    let object = doc.into_object(Kind::Cluster, Body::Cluster(Box::new(body)));
+    Ok(Object { member_of: Some(object.key.name.clone()), ..object })
 }
 
 pub(super) fn pool(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let doc: Document = wire::read(json)?;
     let (spec, status) = (&doc.spec, &doc.status);
     let version = if spec.version.is_empty() { &spec.template.spec.version } else { &spec.version };
+    let plane = &spec.machine_template;
+    let references =
+        [&spec.template.spec.infrastructure_ref, &plane.spec.infrastructure_ref, &plane.infrastructure_ref];
     let body = Pool {
+        template: references.into_iter().flatten().next().map(|it| it.name.clone()).unwrap_or_default(),
         wanted: spec.replicas.unwrap_or(1),
         existing: status.replicas,
         ready: status.ready_replicas,

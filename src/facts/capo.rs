@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::capi::Endpoint;
+use super::plan::{self, Plan};
 use super::wire::{self, Wire};
 use super::{Body, Condition, Conditions, Kind, Object, Str, bounded};
 
@@ -13,6 +14,10 @@ pub struct Infrastructure {
     pub has_status: bool,
     pub failure: Option<String>,
     pub secret: Str,
+    pub cloud_name: Str,
+    pub region: Str,
+    pub plan: Plan,
+    pub has_bastion: bool,
     pub built: Built,
     pub load_balancer_id: Str,
     pub subnets: Vec<Str>,
@@ -48,15 +53,26 @@ pub struct Server {
     pub id: Str,
     pub state: Str,
     pub ready: bool,
+    /// The ports that have been made for it.
+    pub ports: u32,
     pub failure: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct ClusterSpec {
-    identity_ref: wire::Reference,
+    identity_ref: IdentityRef,
     managed_subnets: Vec<Subnet>,
     control_plane_endpoint: Endpoint,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct IdentityRef {
+    r#type: Str,
+    name: Str,
+    cloud_name: Str,
+    region: Str,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,9 +90,10 @@ struct ClusterStatus {
     external_network: Option<IgnoredAny>,
     network: Option<Network>,
     router: Option<IgnoredAny>,
+    bastion: Option<Made>,
     control_plane_security_group: Option<IgnoredAny>,
     #[serde(alias = "apiServerManagedLoadBalancer")]
-    api_server_load_balancer: Option<LoadBalancer>,
+    api_server_load_balancer: Option<Made>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,7 +105,7 @@ struct Network {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct LoadBalancer {
+struct Made {
     id: Str,
 }
 
@@ -111,7 +128,16 @@ pub(super) fn cluster(json: &[u8]) -> Result<Object, String> {
     let body = Infrastructure {
         has_status,
         failure: status.failure_message.as_deref().map(bounded),
-        secret: spec.identity_ref.name,
+        // A ClusterIdentity is not a Secret of this namespace.
+        secret: if spec.identity_ref.r#type == "ClusterIdentity" {
+            Str::default()
+        } else {
+            spec.identity_ref.name
+        },
+        cloud_name: spec.identity_ref.cloud_name,
+        region: spec.identity_ref.region,
+        plan: plan::of_cluster(json)?,
+        has_bastion: status.bastion.is_some_and(|bastion| !bastion.id.is_empty()),
         built,
         load_balancer_id,
         subnets: subnets.iter().map(|subnet| subnet.cidr.clone()).collect(),
@@ -131,6 +157,13 @@ struct ServerStatus {
     instance_state: Str,
     ready: bool,
     initialization: Initialization,
+    resources: Resources,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Resources {
+    ports: Vec<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -143,6 +176,7 @@ pub(super) fn server(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, status, .. } = wire::read::<Wire<wire::Ignored, ServerStatus>>(json)?;
     let body = Server {
         id: status.instance_id,
+        ports: u32::try_from(status.resources.ports.len()).unwrap_or(u32::MAX),
         state: status.instance_state,
         ready: status.ready || status.initialization.provisioned,
         failure: status.failure_message.as_deref().map(bounded),

@@ -51,6 +51,7 @@ kinds! {
     OpenStackCluster: INFRASTRUCTURE, "openstackclusters", BETA;
     OpenStackMachine: INFRASTRUCTURE, "openstackmachines", BETA;
     OpenStackServer: INFRASTRUCTURE, "openstackservers", ALPHA;
+    OpenStackMachineTemplate: INFRASTRUCTURE, "openstackmachinetemplates", BETA;
     HelmRelease: ADDONS, "helmreleases", ALPHA;
     Manifests: ADDONS, "manifests", ALPHA;
     Deployment: "apps", "deployments", V1;
@@ -59,7 +60,15 @@ kinds! {
     PersistentVolumeClaim: "", "persistentvolumeclaims", V1;
     Service: "", "services", V1;
     Event: "", "events", V1;
+    Namespace: "", "namespaces", V1;
     Controller;
+    MagnumCluster;
+    Project;
+    Quotas;
+    Flavors;
+    AddressPool;
+    Server;
+    Credential;
 }
 
 impl Kind {

@@ -3,13 +3,16 @@
 pub mod addon;
 pub mod capi;
 pub mod capo;
+pub mod cloud;
 pub mod condition;
 pub mod controller;
 pub mod event;
 pub mod kind;
 pub mod logs;
+pub mod magnum;
 pub mod native;
 pub mod object;
+pub mod plan;
 pub mod store;
 mod wire;
 
@@ -72,6 +75,11 @@ pub fn head(text: &str, max: usize) -> &str {
     &text[..text.floor_char_boundary(max)]
 }
 
+/// A time that may be UTC without saying so.
+fn utc(text: &str) -> Option<Timestamp> {
+    text.parse().ok().or_else(|| jiff::tz::TimeZone::UTC.to_timestamp(text.parse().ok()?).ok())
+}
+
 fn bounded(text: &str) -> String {
     head(text, MAX_TEXT).to_owned()
 }
@@ -92,7 +100,9 @@ pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Fact>, String> {
         Kind::Node => native::node(json),
         Kind::PersistentVolumeClaim => native::claim(json),
         Kind::Service => native::service(json),
-        Kind::Controller => return Ok(None),
+        Kind::Namespace => native::namespace(json),
+        Kind::OpenStackMachineTemplate => plan::template(json),
+        _ => return Ok(None),
     };
     object.map(|object| Some(Fact::Object(Box::new(object))))
 }

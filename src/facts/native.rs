@@ -221,3 +221,20 @@ pub(super) fn service(json: &[u8]) -> Result<Object, String> {
     let pending = spec.r#type == "LoadBalancer" && status.load_balancer.ingress.is_empty();
     Ok(metadata.into_object(Kind::Service, Conditions::default(), Body::Request(Request { pending })))
 }
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Namespace {
+    pub project_id: Option<Str>,
+}
+
+/// Our own key, then Azimuth's new and old ones.
+const PROJECT_KEYS: &[&str] =
+    &["stagewatch.io/project-id", "tenant.azimuth-cloud.io/id", "azimuth.stackhpc.com/tenant-id"];
+
+pub(super) fn namespace(json: &[u8]) -> Result<Object, String> {
+    let metadata = wire::read::<Wire<Ignored, Ignored>>(json)?.metadata;
+    let said =
+        PROJECT_KEYS.iter().find_map(|key| metadata.labels.get(*key).or(metadata.annotations.get(*key)));
+    let body = Body::Namespace(Namespace { project_id: said.filter(|id| !id.is_empty()).cloned() });
+    Ok(metadata.into_object(Kind::Namespace, Conditions::default(), body))
+}

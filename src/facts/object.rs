@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, Kind, Str, addon, capi, capo, native};
+use super::{Conditions, Kind, Str, addon, capi, capo, cloud, magnum, native, plan};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
@@ -65,7 +65,11 @@ pub struct Tags {
 macro_rules! bodies {
     ($($variant:ident($stored:ty) => $method:ident: $seen:ty;)*) => {
         #[derive(Clone, Debug, PartialEq)]
-        pub enum Body { $($variant($stored)),* }
+        pub enum Body {
+            /// Its key says it all.
+            Empty,
+            $($variant($stored)),*
+        }
 
         impl Object {
             $(pub fn $method(&self) -> Option<&$seen> {
@@ -90,9 +94,30 @@ bodies! {
     Pod(Box<native::Pod>) => pod: native::Pod;
     Node(native::Node) => node: native::Node;
     Request(native::Request) => request: native::Request;
+    Namespace(native::Namespace) => namespace: native::Namespace;
+    Shape(Box<plan::Shape>) => shape: plan::Shape;
+    Magnum(Box<magnum::Record>) => magnum: magnum::Record;
+    Quotas(std::sync::Arc<cloud::Quotas>) => quotas: cloud::Quotas;
+    Flavors(Vec<cloud::Flavor>) => flavors: [cloud::Flavor];
+    AddressPool(Box<cloud::AddressPool>) => address_pool: cloud::AddressPool;
+    ServerReport(Box<cloud::ServerReport>) => server_report: cloud::ServerReport;
+    Access(Box<cloud::Access>) => access: cloud::Access;
 }
 
 impl Object {
+    /// Something that is not a Kubernetes object.
+    pub fn outside(key: Key, member_of: Option<Str>, body: Body) -> Self {
+        Self {
+            key,
+            member_of,
+            created: None,
+            deleted: None,
+            paused: false,
+            conditions: Conditions::default(),
+            body,
+        }
+    }
+
     /// `None` unless this can be a subject's top object.
     pub fn tags(&self) -> Option<&Tags> {
         self.cluster().map(|cluster| &cluster.tags)

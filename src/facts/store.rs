@@ -47,8 +47,9 @@ pub enum Coverage {
     /// Nothing has offered this kind: no file held it, or its source is off.
     #[default]
     Unseen,
-    /// Listed, or known not to be installed.
     Complete,
+    /// The API server does not have this kind.
+    NotInstalled,
     /// Being listed, or listed once and unreadable now. Verdicts that rest on it stand as they are.
     Stale,
     /// Never read, for this reason.

@@ -7,8 +7,11 @@ use std::fmt::Write;
 use jiff::Timestamp;
 
 use crate::causes::redact;
+use crate::facts::cloud::Quotas;
 use crate::report::metric::SUBJECT_LABELS;
-use crate::report::{Encoded, Metric, Report, Sample, State, Subject, seconds_between};
+use crate::report::{
+    Diagnosis, Encoded, Metric, Report, Sample, State, Subject, quota_labels, seconds_between,
+};
 
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -17,8 +20,11 @@ pub fn render(report: &Report, now: Timestamp, with_message: bool) -> String {
     let subjects: Vec<_> = (report.subjects.values())
         .map(|it| (&it.subject, it.encoded.get_or_init(|| encode(&it.subject, with_message))))
         .collect();
+    let quotas: Vec<_> =
+        report.quotas.values().map(|it| it.encoded.get_or_init(|| encode_quotas(&it.quotas))).collect();
     let size: usize = subjects.iter().map(|(_, encoded)| encoded.text.len() + 400).sum();
-    let mut out = String::with_capacity(size + 8192);
+    let mut out =
+        String::with_capacity(size + quotas.iter().map(|encoded| encoded.text.len()).sum::<usize>() + 16_384);
     let fleet = fleet_samples(report);
     for metric in Metric::ALL.iter().copied() {
         let declaration = metric.declaration();
@@ -27,14 +33,13 @@ pub fn render(report: &Report, now: Timestamp, with_message: bool) -> String {
         let empty = out.len();
         if declaration.of_subject {
             for (subject, encoded) in &subjects {
-                if let Some((_, span)) = encoded.spans.iter().find(|(other, _)| *other == metric) {
-                    out.push_str(&encoded.text[span.start as usize..span.end as usize]);
-                }
+                out.push_str(lines_of(encoded, metric));
                 if let Some(clock) = running_clock(metric, subject, now) {
                     line(&mut out, &encoded.subject_labels, &clock, []);
                 }
             }
         } else {
+            out.extend(quotas.iter().map(|encoded| lines_of(encoded, metric)));
             for sample in fleet.iter().chain(report.samples.iter()).filter(|sample| sample.metric == metric) {
                 line(&mut out, "", sample, []);
             }
@@ -44,6 +49,11 @@ pub fn render(report: &Report, now: Timestamp, with_message: bool) -> String {
         }
     }
     out
+}
+
+fn lines_of(encoded: &Encoded, metric: Metric) -> &str {
+    let span = encoded.spans.iter().find(|(other, _)| *other == metric);
+    span.map_or("", |(_, span)| &encoded.text[span.start as usize..span.end as usize])
 }
 
 /// CPU, memory and file descriptors of this process.
@@ -123,7 +133,26 @@ fn encode(subject: &Subject, with_message: bool) -> Encoded {
         label(&mut subject_labels, name, value);
     }
     let standing = standing_samples(subject, with_message);
-    let mut samples: Vec<_> = standing.iter().chain(&subject.samples).collect();
+    pack(subject_labels, standing.iter().chain(&subject.samples).collect(), subject.cause.as_ref())
+}
+
+fn encode_quotas(quotas: &Quotas) -> Encoded {
+    let mut samples = Vec::new();
+    for quota in &quotas.entries {
+        let values = [
+            (Metric::QuotaLimit, Some(quota.limit.map_or(f64::INFINITY, |limit| limit as f64))),
+            (Metric::QuotaUsed, quota.used.map(|used| used as f64)),
+            (Metric::QuotaHeadroom, quota.headroom()),
+        ];
+        let labels = quota_labels(quotas, &quota.resource);
+        samples.extend(
+            values.into_iter().filter_map(|(metric, value)| Some(Sample::new(metric, labels, value?))),
+        );
+    }
+    pack(String::new(), samples.iter().collect(), None)
+}
+
+fn pack(subject_labels: String, mut samples: Vec<&Sample>, cause: Option<&Diagnosis>) -> Encoded {
     samples.sort_by_key(|sample| sample.metric);
     // An object can list one condition twice, and a scrape may not hold one series twice.
     let mut seen = HashSet::new();
@@ -132,7 +161,7 @@ fn encode(subject: &Subject, with_message: bool) -> Encoded {
     let (mut text, mut spans) = (String::new(), Vec::new());
     for family in samples.chunk_by(|one, other| one.metric == other.metric) {
         let (metric, start) = (family[0].metric, text.len() as u32);
-        let cause = subject.cause.as_ref().filter(|_| metric == Metric::CauseEvidence);
+        let cause = cause.filter(|_| metric == Metric::CauseEvidence);
         for sample in family {
             let values = cause.into_iter().flat_map(|cause| &cause.values);
             line(

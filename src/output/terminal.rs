@@ -68,6 +68,7 @@ fn details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
     if let Some(cause) = &subject.cause {
         root_cause(out, cause)?;
     }
+    quotas(out, subject)?;
     if !subject.symptoms.is_empty() {
         let heading = if subject.cause.is_some() { "Symptoms to ignore" } else { "Seen so far" };
         writeln!(out, "\n  {BOLD}{heading}{BOLD:#}")?;
@@ -93,6 +94,27 @@ fn details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
         }
     }
     writeln!(out)
+}
+
+/// Unlimited quotas do not matter.
+fn quotas(out: &mut String, subject: &Subject) -> Result {
+    let mut limited = subject.quotas.iter().filter_map(|line| Some((line, line.limit?))).peekable();
+    if limited.peek().is_some() {
+        let purpose =
+            if subject.state == State::Ready { ", for the extra Machine of an upgrade" } else { "" };
+        writeln!(out, "\n  {BOLD}Quotas{BOLD:#} of the project {}{purpose}", subject.identity.project_id)?;
+    }
+    for (line, limit) in limited {
+        let name = crate::causes::redact::printable(&format!("{} {}", line.service.name(), line.resource));
+        write!(out, "    {name:<28} {:>20}", format!("{} of {limit} used", line.used))?;
+        line.needed.iter().try_for_each(|needed| write!(out, ", needs {needed} more"))?;
+        let short = colour(State::Stuck);
+        match line.shortfall {
+            0 => writeln!(out)?,
+            shortfall => writeln!(out, ": {short}{shortfall} short{short:#}")?,
+        }
+    }
+    Ok(())
 }
 
 fn stage_line(out: &mut String, subject: &Subject, stage: &Stage, now: Timestamp) -> Result {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::causes::steps::{Values, shell_word};
 use crate::facts::object::Tags;
-use crate::facts::{Key, Str};
-use crate::report::{Identity, Observation, Sample};
+use crate::facts::{Key, Kind, Str};
+use crate::report::{Identity, Observation, QuotaLine, Sample};
 
 #[derive(Debug, Default)]
 pub struct Assessment {
@@ -15,6 +15,8 @@ pub struct Assessment {
     pub stages: Vec<StageProgress>,
     /// `None` when no stage is known to be undone.
     pub current: Option<Current>,
+    /// `current` is no stage, but a wait after the last one. The subject is ready until that is overdue.
+    pub afterwards: bool,
     pub paused: bool,
     pub degraded: bool,
     pub degraded_since: Option<Timestamp>,
@@ -26,6 +28,7 @@ pub struct Assessment {
     /// For the next steps of any cause.
     pub values: Values,
     pub samples: Vec<Sample>,
+    pub quotas: Vec<QuotaLine>,
 }
 
 impl Assessment {
@@ -143,7 +146,40 @@ impl Finding {
 /// Evidence that is fetched only on request.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Want {
-    Workload { cluster: Key, namespaces: Vec<Str> },
+    Workload {
+        cluster: Key,
+        namespaces: Vec<Str>,
+    },
+    /// This project's quotas, before those of others.
+    Quotas {
+        project: Str,
+    },
+    /// The key's namespace is the project that the server must belong to.
+    Server {
+        server: Key,
+        console: bool,
+    },
+    Credential(Credential),
+}
+
+/// An entry of the `clouds.yaml` in a cluster's Secret.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Credential {
+    pub namespace: Str,
+    pub secret: Str,
+    pub cloud: Str,
+    /// Empty unless it overrides the entry's.
+    pub region: Str,
+}
+
+impl Credential {
+    pub fn key(&self) -> Key {
+        Key::new(
+            Kind::Credential,
+            &self.namespace,
+            &format!("{}/{}/{}", self.secret, self.cloud, self.region),
+        )
+    }
 }
 
 /// Evidence that would help if the subject turns out to be in trouble.
@@ -154,6 +190,8 @@ pub struct Wish {
     pub pending: bool,
     /// What to list under missing evidence.
     pub missing: Option<String>,
+    /// It is wanted also while the subject is within its budget.
+    pub always: bool,
 }
 
 impl Want {

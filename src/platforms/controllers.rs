@@ -113,6 +113,6 @@ pub fn missing_log(view: &View, controller: Controller) -> Option<String> {
     match view.coverage(Kind::Controller, name) {
         Coverage::Complete => None,
         Coverage::Unreadable(why) => Some(format!("the log of {name}: {why}")),
-        Coverage::Unseen | Coverage::Stale => Some(format!("the log of {name}")),
+        _ => Some(format!("the log of {name}")),
     }
 }

@@ -4,13 +4,17 @@
 
 mod assessment;
 pub mod capi;
+mod cloud;
 mod conditions;
 pub mod controllers;
+mod magnum;
 mod view;
 
 use std::time::Duration;
 
-pub use assessment::{Assessment, Current, Evidence, Finding, Milestone, StageProgress, Want, Wish};
+pub use assessment::{
+    Assessment, Credential, Current, Evidence, Finding, Milestone, StageProgress, Want, Wish,
+};
 pub use conditions::{condition_samples, word};
 pub use view::{Settings, View};
 
@@ -36,7 +40,7 @@ pub struct Platform {
     pub assess: fn(&View, &Object) -> Option<Assessment>,
 }
 
-pub const ALL: &[&Platform] = &[&capi::PLATFORM];
+pub const ALL: &[&Platform] = &[&capi::PLATFORM, &magnum::PLATFORM];
 
 impl Platform {
     pub fn named(name: &str) -> Option<&'static Platform> {

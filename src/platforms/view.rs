@@ -1,13 +1,15 @@
 //! A judgement's window on the facts. It records what was read, so that the engine knows when to judge again.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jiff::Timestamp;
 
 use crate::causes::Catalogue;
+use crate::config::Mapping;
 use crate::facts::store::{Coverage, Notes, Store, Topic};
-use crate::facts::{Key, Kind, Object, Workload};
+use crate::facts::{Key, Kind, Object, Str, Workload};
 
 /// What a platform needs to know of the configuration.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,12 @@ pub struct Settings {
     /// Wants are fetched. False for saved files.
     pub live: bool,
     pub workload_evidence: bool,
+    /// The names of the clouds that are read.
+    pub clouds: Vec<Str>,
+    pub cluster_credentials: bool,
+    pub console_logs: bool,
+    /// By namespace.
+    pub projects: BTreeMap<String, Mapping>,
 }
 
 #[derive(Debug, Default)]

@@ -4,6 +4,10 @@ use crate::facts::Str;
 
 pub const SUBJECT_LABELS: [&str; 4] = ["platform", "subject_namespace", "subject", "subject_id"];
 
+pub const QUOTA_LABELS: [&str; 6] =
+    ["cloud", "cloud_region", "project_id", "project_name", "openstack_service", "resource"];
+const NETWORK_LABELS: [&str; 4] = ["cloud", "cloud_region", "network_id", "network_name"];
+
 pub struct Declaration {
     pub name: &'static str,
     /// Whether the subject's labels come before `labels`.
@@ -73,6 +77,22 @@ metrics! {
         "The Machines that are ready, by role.";
     Addons = "addons", subject, ["phase"],
         "The cluster's addons that are in this phase.";
+    QuotaLimit = "quota_limit", fleet, QUOTA_LABELS,
+        "The project's limit, in the service's own unit, as last polled. +Inf if it is unlimited.";
+    QuotaUsed = "quota_used", fleet, QUOTA_LABELS,
+        "What the project uses, as last polled.";
+    QuotaHeadroom = "quota_headroom", fleet, QUOTA_LABELS,
+        "The limit less what is used and reserved. +Inf if it is unlimited, and negative if usage is over the limit.";
+    QuotaShortfall = "quota_shortfall", subject, QUOTA_LABELS,
+        "What the subject has yet to create, less the headroom. Present only where that is positive.";
+    UpgradeRoom = "upgrade_room", subject, [],
+        "1 if a ready cluster's quotas have room for the extra Machine of an upgrade or repair, 0 if they have not.";
+    UpgradeShortfall = "upgrade_shortfall", subject, QUOTA_LABELS,
+        "What that extra Machine needs, less the headroom. Present only where that is positive.";
+    ExternalAddresses = "external_network_addresses", fleet, NETWORK_LABELS,
+        "The IPv4 addresses of an external network. Only an admin's account can read them.";
+    ExternalAddressesFree = "external_network_addresses_free", fleet, NETWORK_LABELS,
+        "Those of them that are not in use.";
 }
 
 /// One value of a metric. `labels` follow the order of its declaration, and an empty one is left out.

@@ -13,6 +13,7 @@ pub use metric::{Metric, Sample};
 
 use crate::causes::Owner;
 use crate::causes::steps::Values;
+use crate::facts::cloud::{Quotas, Service};
 use crate::facts::{Key, Str};
 
 /// In the order of the terminal and the web page: worst first.
@@ -110,6 +111,8 @@ pub struct Subject {
     pub stages: Vec<Stage>,
     pub symptoms: Vec<Observation>,
     pub missing_evidence: Vec<String>,
+    /// The quotas that it needs, or that it lacks room in.
+    pub quotas: Vec<QuotaLine>,
     /// Settings on the subject that could not be used.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -181,6 +184,32 @@ pub struct Observation {
     pub message: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotaLine {
+    pub service: Service,
+    pub resource: Str,
+    /// `None` is unlimited.
+    pub limit: Option<i64>,
+    /// With what is reserved.
+    pub used: i64,
+    /// What the subject has yet to create.
+    pub needed: Option<i64>,
+    pub shortfall: i64,
+}
+
+/// The values of `metric::QUOTA_LABELS`.
+pub fn quota_labels<'a>(quotas: &'a Quotas, resource: &'a str) -> [&'a str; 6] {
+    let project = &quotas.project;
+    [&project.cloud, &project.region, &project.id, &project.name, quotas.service.name(), resource]
+}
+
+/// One service's quotas for one project, with a place for their encoded samples.
+#[derive(Debug)]
+pub struct PublishedQuotas {
+    pub quotas: Arc<Quotas>,
+    pub encoded: OnceCell<Encoded>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SourceHealth {
     pub name: Str,
@@ -211,6 +240,7 @@ pub struct Report {
     pub loaded: bool,
     /// By the key of the subject's top object.
     pub subjects: BTreeMap<Key, Arc<Published>>,
+    pub quotas: BTreeMap<Key, Arc<PublishedQuotas>>,
     pub sources: Vec<SourceHealth>,
     /// Gauges that belong to no subject.
     pub samples: Arc<Vec<Sample>>,

@@ -2,16 +2,20 @@
 
 pub mod files;
 pub mod kube;
+pub mod openstack;
 mod tasks;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use tokio::sync::mpsc;
 
 pub use tasks::Task;
 
 use crate::facts::store::Coverage;
-use crate::facts::{Fact, Key, Kind, Str, Workload};
+use crate::facts::{Fact, Key, Kind, Object, Str, Workload};
+
+/// What the judgements ask for now.
+pub type Wants = tokio::sync::watch::Receiver<BTreeSet<crate::platforms::Want>>;
 
 #[derive(Debug)]
 pub enum Update {
@@ -62,6 +66,14 @@ impl Sink {
     /// The engine goes only at shutdown, when nothing is lost by dropping an update.
     pub async fn send(&self, update: Update) {
         let _ = self.0.send(update).await;
+    }
+
+    /// These are now all the objects of a kind in a namespace.
+    pub async fn replace(&self, kind: Kind, namespace: &str, objects: Vec<Object>) {
+        let keys = objects.iter().map(|object| object.key.clone()).collect();
+        self.send(Update::Facts(objects.into_iter().map(|object| Fact::Object(Box::new(object))).collect()))
+            .await;
+        self.send(Update::Listed { kind, namespace: namespace.into(), keys }).await;
     }
 
     pub async fn health(&self, source: &str, part: &str, status: Status) {

@@ -13,6 +13,14 @@ causes:
         run: openstack loadbalancer status show {load_balancer_id}
       - use: console_log
 
+  - code: bootstrap_failed
+    meaning: The server's console log shows that kubeadm or cloud-init failed on it.
+    owner: operator
+    next_steps:
+      - use: console_log
+      - say: Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
+      - use: replace_machine
+
   - code: cni_not_ready
     meaning: The nodes are not Ready because no network plugin (CNI) runs on them.
     owner: tenant
@@ -133,5 +141,6 @@ causes:
       - use: show_object
       - use: controller_log
       - use: list_machines
-      - say: See which evidence was missing
+      - use: conductor_log
+      - say: Give stagewatch the evidence that it lists as not available, and ask again
         run: stagewatch explain {resource_name}

@@ -21,9 +21,11 @@ causes:
       - 'reached the maximum (?P<detail>clusters) per project'
       - OverQuota|Quota exceeded|VolumeLimitExceeded|VolumeSizeExceedsAvailableQuota|VolumeSizeExceedsLimit
     next_steps:
-      - say: Compare the project's limits with its usage
+      - say: '{quota_usage}'
+      - say: As an admin, raise the quota so that it fits
+        run: '{quota_command}'
+      - say: Or delete what the project no longer needs. To see what it uses, run this with its credentials
         run: openstack quota show --usage
-      - say: Raise the quota that the error names, or delete what the project no longer needs
       - use: replace_machine
 
   - code: cloud_tls_untrusted

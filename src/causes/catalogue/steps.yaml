@@ -34,3 +34,7 @@ steps:
   console_log:
     say: Read the end of the server's console log for errors from cloud-init and kubeadm
     run: openstack console log show --lines 100 {server_id}
+  conductor_log:
+    say: On the conductor's host, read what it logged about this cluster
+    run: grep -rF -- {magnum_id} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+    only: [magnum]

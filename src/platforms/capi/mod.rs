@@ -7,6 +7,7 @@
 //! ```
 
 mod addons;
+mod demand;
 mod errors;
 mod gauges;
 mod infrastructure;
@@ -20,6 +21,7 @@ mod workload;
 use super::controllers::{self, CONTROLLER_DOWN, CRD_MISSING};
 use super::{Assessment, DELETION, Finding, LATER_STAGE, Milestone, Platform, TOLD_BY_TEXT, UPGRADE, View};
 use crate::causes::UNKNOWN;
+use crate::facts::magnum::Record;
 use crate::facts::store::Coverage;
 use crate::facts::{Controller, Key, Kind, Object};
 use crate::report::Identity;
@@ -31,18 +33,20 @@ const ESSENTIAL_ADDONS: &str = "essential_addons";
 const REMAINING_NODES: &str = "remaining_nodes";
 const REMAINING_ADDONS: &str = "remaining_addons";
 
+pub const STAGES: [(&str, u64); 7] = [
+    (NETWORK, 15),
+    (FIRST_CONTROL_PLANE, 20),
+    (ESSENTIAL_ADDONS, 15),
+    (REMAINING_NODES, 30),
+    (REMAINING_ADDONS, 15),
+    (UPGRADE, 30),
+    (DELETION, 30),
+];
+
 pub const PLATFORM: Platform = Platform {
     name: "capi",
     root: Kind::Cluster,
-    stages: &[
-        (NETWORK, 15),
-        (FIRST_CONTROL_PLANE, 20),
-        (ESSENTIAL_ADDONS, 15),
-        (REMAINING_NODES, 30),
-        (REMAINING_ADDONS, 15),
-        (UPGRADE, 30),
-        (DELETION, 30),
-    ],
+    stages: &STAGES,
     precedence: &[
         CRD_MISSING,
         CONTROLLER_DOWN,
@@ -57,18 +61,26 @@ pub const PLATFORM: Platform = Platform {
         "server_missing",
         "drain_blocked",
         "server_error",
+        super::cloud::servers::BOOTSTRAP_FAILED,
         "api_server_unreachable",
         "node_not_joined",
         "node_not_ready",
         LATER_STAGE,
         "addon_stalled",
         "deletion_blocked",
+        "cluster_resource_missing",
+        "magnum_status_stale",
         UNKNOWN,
     ],
     assess,
 };
 
 fn assess(view: &View, cluster: &Object) -> Option<Assessment> {
+    if super::magnum::claims(view, cluster) { None } else { assess_cluster(view, cluster, None) }
+}
+
+/// `magnum` is the Magnum cluster that it belongs to, if any.
+pub fn assess_cluster(view: &View, cluster: &Object, magnum: Option<&Record>) -> Option<Assessment> {
     let tree = Tree::read(view, cluster)?;
     let Key { namespace, name, .. } = &cluster.key;
     let mut out = Assessment {
@@ -89,10 +101,14 @@ fn assess(view: &View, cluster: &Object) -> Option<Assessment> {
     let stage = out.current.map(|current| current.stage);
     out.paused = is_paused(&tree, stage);
     infrastructure::assess(view, &tree, stage, &mut out);
+    if stage == Some(NETWORK) && out.findings.iter().all(|it| it.routine || it.evidence.code == UNKNOWN) {
+        out.findings.extend(magnum.and_then(|record| super::magnum::quoted_error(view, record)));
+    }
     if stage.is_some() || out.degraded {
         out.milestone = milestone(&tree);
         explain(view, &tree, stage, &mut out);
     }
+    demand::assess(view, &tree, magnum, &mut out);
     Some(out)
 }
 
@@ -120,7 +136,7 @@ fn explain(view: &View, tree: &Tree, stage: Option<&'static str>, out: &mut Asse
         match view.coverage(kind, &tree.object.key.namespace) {
             Coverage::Complete => {}
             Coverage::Unreadable(why) => out.missing.push(format!("{what}: {why}")),
-            Coverage::Unseen | Coverage::Stale => out.missing.push(what.to_owned()),
+            _ => out.missing.push(what.to_owned()),
         }
     }
 }

@@ -147,7 +147,10 @@ fn is_true(tree: &Tree, names: &[&str]) -> Option<bool> {
 }
 
 fn is_listed(view: &View, tree: &Tree, kind: Kind) -> bool {
-    matches!(view.coverage(kind, &tree.object.key.namespace), Coverage::Complete | Coverage::Stale)
+    matches!(
+        view.coverage(kind, &tree.object.key.namespace),
+        Coverage::Complete | Coverage::NotInstalled | Coverage::Stale
+    )
 }
 
 fn has_ready_control_plane(view: &View, tree: &Tree) -> Option<bool> {

@@ -42,6 +42,7 @@ fn wish(view: &View, tree: &Tree, stage: &str, workload: Option<&Workload>) -> W
     let what = "the workload cluster's Nodes, pods, claims and Services";
     Wish {
         want: fetched.then(|| Want::Workload { cluster: tree.object.key.clone(), namespaces }),
+        always: false,
         pending: fetched && workload.is_none(),
         missing: match workload {
             Some(workload) => workload.error.as_ref().map(|error| format!("{what}: {error}")),

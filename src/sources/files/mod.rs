@@ -14,7 +14,7 @@ use super::{Status, Update, malformed};
 use crate::causes::redact;
 use crate::facts::logs::LogParser;
 use crate::facts::store::Coverage;
-use crate::facts::{self, Controller, Fact, Key, Kind, Workload};
+use crate::facts::{self, Controller, Fact, Key, Kind, Workload, magnum};
 use documents::Content;
 
 pub const SOURCE: &str = "files";
@@ -106,6 +106,15 @@ impl Loader {
     pub fn document(&mut self, name: &str, mut document: Value, inherited: Option<(&str, &str)>) {
         if let Value::Array(items) = document {
             return items.into_iter().for_each(|item| self.document(name, item, inherited));
+        }
+        if document["clusters"].is_array() && document.get("apiVersion").is_none() {
+            return self.document(name, document["clusters"].take(), None);
+        }
+        if magnum::is_record(&document) {
+            return match magnum::Record::parse("", &document) {
+                Ok(record) => self.facts.push(Fact::Object(Box::new(record.into_object()))),
+                Err(error) => self.warn(name, &error),
+            };
         }
         let field = |key: &str| document.get(key).and_then(Value::as_str).map(str::to_owned);
         let own = field("apiVersion").zip(field("kind"));

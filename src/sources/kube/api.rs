@@ -93,7 +93,18 @@ impl Api {
         }
     }
 
+    /// A healthy server answers 429 while it fills its cache for a kind, so that is tried again a few times.
     pub async fn open(&self, path: &str, patience: Duration) -> Result<Reply, ApiError> {
+        for _ in 0..5 {
+            match self.open_once(path, patience).await {
+                Err(ApiError::Status(429)) => tokio::time::sleep(Duration::from_secs(1)).await,
+                other => return other,
+            }
+        }
+        Err(ApiError::Status(429))
+    }
+
+    async fn open_once(&self, path: &str, patience: Duration) -> Result<Reply, ApiError> {
         let request = http::Request::get(path)
             .header(http::header::ACCEPT, "application/json, */*")
             .body(Body::empty());

@@ -6,37 +6,41 @@ mod controllers;
 mod discovery;
 mod kubeconfig;
 mod logs;
+mod secrets;
 mod watch;
 mod workload;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tokio::sync::Notify;
 
 use super::tasks::Backoff;
-use super::{Sink, Status, Task, Update};
-use crate::config::Kubernetes;
+use super::{Sink, Status, Task, Wants};
+use crate::config::{Config, Kubernetes};
 use crate::facts::store::Coverage;
 use crate::facts::{Kind, Str};
-use crate::platforms::Want;
 use api::Api;
+pub use secrets::{SecretError, Secrets};
 use watch::Target;
 
 pub const OBJECTS: &str = "kubernetes";
 const EVENTS: &str = "kubernetes_events";
+const NAMESPACES: &str = "kubernetes_namespaces";
 const CONNECTION: &str = "connection";
 
-pub type Wants = tokio::sync::watch::Receiver<BTreeSet<Want>>;
-
 /// Says that it is loading before it returns, so that the engine waits for it.
-pub async fn start(config: Kubernetes, sink: Sink, wants: Wants) -> Task {
+pub async fn start(config: &Config, secrets: Secrets, sink: Sink, wants: Wants) -> Task {
+    let reads_cloud = !config.openstack.cloud_names().is_empty();
+    let config = config.kubernetes.clone();
     sink.health(OBJECTS, CONNECTION, Status::Loading).await;
     let namespaces = match config.namespaces.is_empty() {
         true => vec![Str::default()],
         false => config.namespaces.iter().map(Str::from).collect::<BTreeSet<_>>().into_iter().collect(),
     };
     let supervisor = Supervisor {
+        reads_cloud,
+        secrets,
         config,
         namespaces,
         sink,
@@ -52,6 +56,9 @@ pub async fn start(config: Kubernetes, sink: Sink, wants: Wants) -> Task {
 /// Keeps a watch on each kind that is installed, in the version that is served.
 struct Supervisor {
     config: Kubernetes,
+    /// Only then does it matter which project a namespace names.
+    reads_cloud: bool,
+    secrets: Secrets,
     /// One empty name stands for all.
     namespaces: Vec<Str>,
     sink: Sink,
@@ -93,6 +100,7 @@ impl Supervisor {
             earlier => {
                 let fresh = connect::connect(&self.config).await?;
                 let api = earlier.clone().map_or_else(|| fresh.clone(), |api| api.replaced_by(&fresh));
+                self.secrets.connect(&api);
                 self.api.insert(api).clone()
             }
         };
@@ -124,10 +132,8 @@ impl Supervisor {
             if version.is_some() {
                 tasks.push(watch::start(api, target, &self.sink, self.recheck.clone()).await);
             } else {
-                self.sink
-                    .send(Update::Listed { kind, namespace: namespace.clone(), keys: HashSet::new() })
-                    .await;
-                self.sink.coverage(kind, namespace, Coverage::Complete).await;
+                self.sink.replace(kind, namespace, Vec::new()).await;
+                self.sink.coverage(kind, namespace, Coverage::NotInstalled).await;
                 self.sink.health(OBJECTS, &target.part(), Status::Retired).await;
             }
         }
@@ -142,9 +148,19 @@ impl Supervisor {
             self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
         }
         self.others.push(controllers::start(api, &self.config.logs, &self.namespaces, &self.sink).await);
+        // Namespaces cannot be read with Roles alone.
+        if self.reads_cloud && self.config.namespaces.is_empty() {
+            let target = Target {
+                source: NAMESPACES,
+                kind: Kind::Namespace,
+                version: "v1",
+                namespace: Str::default(),
+            };
+            self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
+        }
         if self.config.workload.enabled {
             let work = workload::serve(
-                api.clone(),
+                self.secrets.clone(),
                 self.config.workload.clone(),
                 self.sink.clone(),
                 self.wants.clone(),

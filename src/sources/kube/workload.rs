@@ -3,18 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use serde::Deserialize;
 use tokio::sync::Semaphore;
 
 use super::api::{Api, ApiError, PATIENCE, Page};
 use super::watch::collection_path;
-use super::{Wants, kubeconfig};
+use super::{SecretError, Secrets, kubeconfig};
 use crate::config;
 use crate::facts::{self, Fact, Key, Kind, Str, Workload};
 use crate::platforms::Want;
-use crate::sources::{Sink, Status, Task, Update};
+use crate::sources::{Sink, Status, Task, Update, Wants};
 use crate::text::is_dns_name;
 
 const SOURCE: &str = "workload_clusters";
@@ -25,25 +22,30 @@ const MAX_NAMESPACES: usize = 16;
 const MAX_KEPT: usize = 1000;
 
 struct Fetcher {
-    api: Api,
+    secrets: Secrets,
     config: config::Workload,
     sink: Sink,
     permits: Semaphore,
 }
 
-pub async fn serve(api: Api, config: config::Workload, sink: Sink, mut wants: Wants) {
+pub async fn serve(secrets: Secrets, config: config::Workload, sink: Sink, mut wants: Wants) {
     sink.health(SOURCE, "", Status::Up).await;
-    let fetcher = Arc::new(Fetcher { api, permits: Semaphore::new(config.concurrency), config, sink });
-    let mut running = BTreeMap::<Want, Task>::new();
+    let fetcher = Arc::new(Fetcher { secrets, permits: Semaphore::new(config.concurrency), config, sink });
+    let mut running = BTreeMap::<(Key, Vec<Str>), Task>::new();
     loop {
-        let wanted = wants.borrow_and_update().clone();
-        for (want, task) in running.extract_if(.., |want, _| !wanted.contains(want)).collect::<Vec<_>>() {
+        let workload = |want: &Want| match want {
+            Want::Workload { cluster, namespaces } => Some((cluster.clone(), namespaces.clone())),
+            _ => None,
+        };
+        let wanted: Vec<_> = wants.borrow_and_update().iter().filter_map(workload).collect();
+        for ((cluster, _), task) in
+            running.extract_if(.., |want, _| !wanted.contains(want)).collect::<Vec<_>>()
+        {
             task.stop().await;
-            let Want::Workload { cluster, .. } = want;
             fetcher.sink.health(SOURCE, &part(&cluster), Status::Retired).await;
         }
         for want in wanted {
-            let Want::Workload { cluster, namespaces } = want.clone();
+            let (cluster, namespaces) = want.clone();
             running.entry(want).or_insert_with(|| Task::spawn(fetcher.clone().poll(cluster, namespaces)));
         }
         // With nothing to read the source is still alive, and its last success must not grow old.
@@ -75,27 +77,12 @@ impl Fetcher {
 
     /// One cluster that does not answer is that cluster's trouble. Only a lacking permission takes the source down.
     async fn kubeconfig(&self, cluster: &Key) -> Result<String, String> {
-        #[derive(Deserialize)]
-        struct Secret {
-            data: BTreeMap<String, String>,
-        }
-        let (namespace, name) = (&cluster.namespace, format!("{}-kubeconfig", cluster.name));
-        let reply = self
-            .api
-            .get(&format!("/api/v1/namespaces/{namespace}/secrets/{name}"), PATIENCE, REPLY_CAP)
-            .await;
-        let forbidden = format!("no permission to get secrets in the namespace {namespace}; grant it");
-        let is_forbidden = matches!(reply, Err(ApiError::Status(403)));
-        let status = if is_forbidden { Status::Down(forbidden.clone()) } else { Status::Up };
+        let name = format!("{}-kubeconfig", cluster.name);
+        let data = self.secrets.get(&cluster.namespace, &name).await;
+        let status =
+            if let Err(SecretError::Forbidden(why)) = &data { Status::Down(why.clone()) } else { Status::Up };
         self.sink.health(SOURCE, &part(cluster), status).await;
-        let body = reply.map_err(|error| match error {
-            ApiError::Status(403) => forbidden,
-            ApiError::Status(404) => format!("the Secret {name} does not exist"),
-            other => format!("the Secret {name} cannot be read: {other}"),
-        })?;
-        let value = serde_json::from_slice::<Secret>(&body)
-            .ok()
-            .and_then(|it| STANDARD.decode(it.data.get("value")?).ok());
+        let value = data.map_err(|error| error.to_string())?.remove("value");
         value
             .map(|bytes| crate::text::decode(&bytes))
             .ok_or_else(|| format!("the Secret {name} has no key `value`"))

@@ -1,0 +1,233 @@
+//! What OpenStack's services say about a project: quotas, flavors, free addresses and single servers.
+
+use once_cell::sync::Lazy;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Body, Key, Kind, Object, Str, bounded};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Service {
+    Nova,
+    Cinder,
+    Neutron,
+    Octavia,
+    Magnum,
+}
+
+impl Service {
+    pub const ALL: [Service; 5] = [Self::Nova, Self::Cinder, Self::Neutron, Self::Octavia, Self::Magnum];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nova => "nova",
+            Self::Cinder => "cinder",
+            Self::Neutron => "neutron",
+            Self::Octavia => "octavia",
+            Self::Magnum => "magnum",
+        }
+    }
+}
+
+/// A project as one cloud knows it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Project {
+    pub cloud: Str,
+    pub region: Str,
+    pub id: Str,
+    pub name: Str,
+}
+
+impl Project {
+    /// It is looked up by its name.
+    pub fn into_object(self) -> Object {
+        Object::outside(Key::new(Kind::Project, &self.cloud, &self.id), Some(self.name), Body::Empty)
+    }
+}
+
+/// One service's quotas for one project.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Quotas {
+    pub project: Project,
+    pub service: Service,
+    pub entries: Vec<Quota>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Quota {
+    pub resource: Str,
+    /// `None` is unlimited.
+    pub limit: Option<i64>,
+    /// `None` where the service does not count it.
+    pub used: Option<i64>,
+    pub reserved: i64,
+}
+
+impl Quota {
+    pub fn new(resource: &str, limit: i64, used: Option<i64>) -> Self {
+        Self { resource: resource.into(), limit: (limit >= 0).then_some(limit), used, reserved: 0 }
+    }
+
+    pub fn taken(&self) -> Option<i64> {
+        Some(self.used?.saturating_add(self.reserved))
+    }
+
+    /// Negative if the limit was lowered below the usage.
+    pub fn headroom(&self) -> Option<f64> {
+        let taken = self.taken()?;
+        Some(self.limit.map_or(f64::INFINITY, |limit| limit.saturating_sub(taken) as f64))
+    }
+}
+
+impl Quotas {
+    pub fn key(cloud: &str, project: &str, service: Service) -> Key {
+        Key::new(Kind::Quotas, cloud, &format!("{project}/{}", service.name()))
+    }
+
+    /// It is looked up by its project's id.
+    pub fn into_object(self) -> Object {
+        let (key, id) =
+            (Self::key(&self.project.cloud, &self.project.id, self.service), self.project.id.clone());
+        Object::outside(key, Some(id), Body::Quotas(std::sync::Arc::new(self)))
+    }
+}
+
+/// The quotas with their usage in a reply of Nova, Cinder or Neutron. `None` if it is not such a reply.
+pub fn quotas(service: Service, reply: &Value) -> Option<Vec<Quota>> {
+    let counted = |resource: &str| match service {
+        Service::Nova => matches!(resource, "instances" | "cores" | "ram" | "server_groups"),
+        _ => resource != "per_volume_gigabytes",
+    };
+    let set = reply.get(if service == Service::Neutron { "quota" } else { "quota_set" })?.as_object()?;
+    let entry = |(resource, numbers): (&String, &Value)| {
+        let used = numbers.get("in_use").or(numbers.get("used"))?.as_i64()?;
+        // With quotas switched off, Nova gives a usage of -1.
+        let quota = Quota::new(
+            resource,
+            numbers.get("limit")?.as_i64()?,
+            (used >= 0 && counted(resource)).then_some(used),
+        );
+        Some(Quota { reserved: numbers["reserved"].as_i64().unwrap_or(0).max(0), ..quota })
+    };
+    let entries: Vec<_> =
+        set.iter().filter(|(_, value)| value.is_object()).map(entry).collect::<Option<_>>()?;
+    (!entries.is_empty()).then_some(entries)
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Flavor {
+    pub id: Str,
+    pub name: Str,
+    pub vcpus: u32,
+    pub ram: u32,
+}
+
+/// `project` is empty for a list that serves every project of the cloud.
+pub fn flavors(cloud: &str, project: &str, flavors: Vec<Flavor>) -> Object {
+    Object::outside(Key::new(Kind::Flavors, cloud, project), None, Body::Flavors(flavors))
+}
+
+/// The IPv4 addresses of an external network.
+#[derive(Clone, Debug, PartialEq)]
+pub struct AddressPool {
+    pub region: Str,
+    pub name: Str,
+    pub total: f64,
+    pub used: f64,
+}
+
+impl AddressPool {
+    pub fn parse(region: &str, reply: &Value) -> Option<Self> {
+        let network = reply.get("network_ip_availability")?;
+        let subnets =
+            || Some(network["subnet_ip_availability"].as_array()?.iter().filter(|it| it["ip_version"] == 4));
+        let sum = |key: &str| subnets()?.map(|subnet| subnet[key].as_f64()).sum::<Option<f64>>();
+        let name = network["network_name"].as_str().unwrap_or_default().into();
+        subnets()?.next()?;
+        Some(Self { region: region.into(), name, total: sum("total_ips")?, used: sum("used_ips")? })
+    }
+}
+
+/// What was learned of one server.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ServerReport {
+    pub fault: Option<String>,
+    pub boot: Option<Boot>,
+    /// Why it could not be read.
+    pub error: Option<String>,
+}
+
+/// How the first boot went, by the console log.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Boot {
+    /// With the lines that say so.
+    Failed(String),
+    Finished,
+    Unclear,
+}
+
+static BOOT_ERROR: Lazy<Regex> = Lazy::new(|| {
+    let signs = r"error execution phase|\[ERROR [\w-]+\]|kubeadm: (?:command )?not found|Failed to run module scripts[-_]user|Used fallback datasource|No active metadata service found";
+    Regex::new(signs).expect("a valid pattern")
+});
+
+impl Boot {
+    /// Keeps only the lines that tell: the rest of a console log holds keys and join tokens.
+    pub fn read(console: &str) -> Self {
+        let successes = ["control-plane has initialized successfully", "This node has joined the cluster"];
+        if successes.iter().any(|words| console.contains(words)) {
+            return Self::Finished;
+        }
+        let said = |line: &'_ str| {
+            line.split_once("cloud-init[")
+                .and_then(|it| it.1.split_once("]: "))
+                .map_or(line, |it| it.1)
+                .trim()
+                .to_owned()
+        };
+        let errors: Vec<_> =
+            console.lines().filter(|line| BOOT_ERROR.is_match(line)).take(4).map(said).collect();
+        if errors.is_empty() { Self::Unclear } else { Self::Failed(bounded(&errors.join(" | "))) }
+    }
+}
+
+/// Where a cluster's own credentials lead, or why they cannot be used.
+pub type Access = Result<Project, String>;
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn unlimited_zero_and_over_limit_quotas_have_the_right_headroom() {
+        let reply = json!({"quota": {
+            "network": {"limit": -1, "used": 3, "reserved": 0},
+            "port": {"limit": 10, "used": 4, "reserved": 2},
+            "router": {"limit": 0, "used": 0, "reserved": 0},
+            "subnet": {"limit": 1, "used": 3, "reserved": 0}}});
+        let headroom: Vec<_> =
+            quotas(Service::Neutron, &reply).unwrap().iter().filter_map(Quota::headroom).collect();
+        assert_eq!(headroom, [f64::INFINITY, 4.0, 0.0, -2.0]);
+    }
+
+    #[test]
+    fn a_reply_without_usage_is_not_read_as_zero() {
+        assert_eq!(quotas(Service::Nova, &json!({"quota_set": {"id": "p", "cores": 20}})), None);
+        assert_eq!(
+            quotas(Service::Nova, &json!({"quota_set": {"cores": {"limit": "many", "in_use": 1}}})),
+            None
+        );
+    }
+
+    #[test]
+    fn a_join_that_worked_at_last_is_no_failure() {
+        let failed = "[ 61.2] cloud-init[912]: error execution phase preflight: no route\nother\n";
+        assert_eq!(Boot::read(failed), Boot::Failed("error execution phase preflight: no route".into()));
+        assert_eq!(Boot::read(&format!("{failed}This node has joined the cluster")), Boot::Finished);
+        assert_eq!(Boot::read("login:"), Boot::Unclear);
+    }
+}

@@ -1,0 +1,169 @@
+//! A cloud over time: keeps a session alive, and keeps to the pauses that its services ask for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+use tokio::sync::{Mutex, watch};
+use tokio::time::Instant;
+
+use super::account::Account;
+use super::session::{CloudError, Session};
+use crate::config::OpenStack;
+use crate::facts::Str;
+use crate::facts::cloud::{Project, Service};
+
+const RENEW_BEFORE: SignedDuration = SignedDuration::from_mins(2);
+/// A longer pause takes the source down until it is over.
+const SHORT_PAUSE: Duration = Duration::from_secs(10);
+const MAX_PAGES: usize = 1000;
+
+enum SignIn {
+    Untried,
+    Done(Arc<Session>),
+    /// Not tried again before this moment: Keystone locks a user out after a few wrong passwords.
+    Failed(String, Instant),
+}
+
+pub struct Cloud {
+    pub name: Str,
+    /// `None` for a configured cloud, whose files are read at each sign-in so that a new secret is picked up.
+    account: Option<Account>,
+    timeout: Duration,
+    interval: Duration,
+    sign_in: Mutex<SignIn>,
+    paused_until: Mutex<BTreeMap<Option<Service>, Instant>>,
+    /// The projects whose quotas are read.
+    pub projects: watch::Sender<Arc<Vec<Project>>>,
+}
+
+impl Cloud {
+    pub fn configured(name: &str, config: &OpenStack) -> Self {
+        Self {
+            name: name.into(),
+            account: None,
+            timeout: config.timeout.0,
+            interval: config.interval.0,
+            sign_in: Mutex::new(SignIn::Untried),
+            paused_until: Mutex::default(),
+            projects: watch::Sender::default(),
+        }
+    }
+
+    /// Named after its Keystone's host.
+    pub fn of_tenant(account: Account, config: &OpenStack) -> Self {
+        let cloud = Self::configured(account.auth_url.authority(), config);
+        Self { account: Some(account), ..cloud }
+    }
+
+    pub fn source(&self, service: &str) -> String {
+        format!("openstack/{}/{service}", self.name)
+    }
+
+    pub fn project(&self, session: &Session, id: &str, name: &str) -> Project {
+        let name = crate::causes::redact::printable(name).into();
+        Project { cloud: self.name.clone(), region: session.region.as_str().into(), id: id.into(), name }
+    }
+
+    pub fn has_project(&self, id: &str) -> bool {
+        self.projects.borrow().iter().any(|project| project.id == id)
+    }
+
+    pub async fn session(&self) -> Result<Arc<Session>, CloudError> {
+        let mut state = self.sign_in.lock().await;
+        match &*state {
+            SignIn::Done(session) if session.expires.duration_since(Timestamp::now()) > RENEW_BEFORE => {
+                return Ok(session.clone());
+            }
+            SignIn::Failed(why, until) if Instant::now() < *until => {
+                return Err(CloudError::SignIn(why.clone()));
+            }
+            _ => {}
+        }
+        let attempt = async {
+            let account = self.account.clone().map_or_else(|| Account::named(&self.name), Ok)?;
+            Session::sign_in(&account, self.timeout).await.map(Arc::new)
+        };
+        let outcome = attempt.await;
+        *state = match &outcome {
+            Ok(session) => SignIn::Done(session.clone()),
+            Err(why) => SignIn::Failed(why.clone(), Instant::now() + self.interval.mul_f32(0.9)),
+        };
+        outcome.map_err(CloudError::SignIn)
+    }
+
+    /// `None` stands for Keystone.
+    pub async fn request(
+        &self,
+        service: Option<Service>,
+        path: &str,
+        action: Option<&Value>,
+    ) -> Result<Value, CloudError> {
+        let (mut renewed, mut waited) = (false, false);
+        loop {
+            let until = self.paused_until.lock().await.get(&service).copied();
+            let pause = until.map(|until| until.duration_since(Instant::now())).unwrap_or_default();
+            if pause > SHORT_PAUSE {
+                return Err(CloudError::Busy(Duration::from_secs(pause.as_secs().next_multiple_of(60))));
+            } else if !pause.is_zero() {
+                tokio::time::sleep(pause).await;
+            }
+            let session = self.session().await?;
+            match session.request(service, path, action).await {
+                Err(CloudError::Status(401)) if !std::mem::replace(&mut renewed, true) => {
+                    let mut state = self.sign_in.lock().await;
+                    if matches!(&*state, SignIn::Done(current) if Arc::ptr_eq(current, &session)) {
+                        *state = SignIn::Untried;
+                    }
+                }
+                Err(CloudError::Busy(pause)) => {
+                    self.paused_until.lock().await.insert(service, Instant::now() + pause);
+                    if std::mem::replace(&mut waited, true) {
+                        return Err(CloudError::Busy(pause));
+                    }
+                }
+                other => return other,
+            }
+        }
+    }
+
+    pub async fn get(&self, service: Service, path: &str) -> Result<Value, CloudError> {
+        self.request(Some(service), path, None).await
+    }
+
+    /// Every item of a paged list. The link to the next page is never followed: a proxy can make its host wrong,
+    /// and Octavia drops the filter from it. The last id is added to our own query instead.
+    pub async fn list<T>(
+        &self,
+        service: Option<Service>,
+        path: &str,
+        field: &str,
+        mut keep: impl FnMut(Value) -> Option<T>,
+    ) -> Result<Vec<T>, CloudError> {
+        let (mut all, mut next) = (Vec::new(), path.to_owned());
+        for _ in 0..MAX_PAGES {
+            let mut page = self.request(service, &next, None).await?;
+            let links = page[format!("{field}_links")].as_array().into_iter().flatten();
+            let more = page["next"].is_string()
+                || page["links"]["next"].is_string()
+                || links.into_iter().any(|it| it["rel"] == "next");
+            let Some(Value::Array(items)) = page.get_mut(field).map(Value::take) else { break };
+            let last =
+                items.last().and_then(|item| item["uuid"].as_str().or(item["id"].as_str())).map(escape);
+            all.extend(items.into_iter().filter_map(&mut keep));
+            let Some(marker) = last.filter(|_| more) else { return Ok(all) };
+            let following = format!("{path}{}marker={marker}", if path.contains('?') { '&' } else { '?' });
+            if std::mem::replace(&mut next, following) == next {
+                break;
+            }
+        }
+        Err(CloudError::Malformed)
+    }
+}
+
+/// For an id in a path or a query.
+pub fn escape(id: &str) -> String {
+    url::form_urlencoded::byte_serialize(id.as_bytes()).collect()
+}
