@@ -2,7 +2,8 @@
 
 use serde::de::DeserializeOwned;
 
-/// UTF-8 or UTF-16, with or without a byte order mark, and with any line endings.
+/// UTF-8 or UTF-16, with or without a byte order mark, and with any line endings. No-break spaces, which come
+/// with text copied from a web page or a chat, become plain ones.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks::<2>().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>())
@@ -14,6 +15,7 @@ pub fn decode(bytes: &[u8]) -> String {
         [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
     };
+    let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
@@ -34,7 +36,8 @@ fn options(text: &str) -> serde_saphyr::Options {
 }
 
 pub fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_saphyr::from_str_with_options(text, options(text)).map_err(|error| error.to_string())
+    serde_saphyr::from_str_with_options(text, options(text))
+        .map_err(|error| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
 }
 
 /// Each document of a stream on its own, so that a broken one hides no other. Errors count lines from `text`'s start.

@@ -2,6 +2,7 @@
 //! describes each key.
 
 mod budgets;
+mod file;
 mod ignore;
 mod openstack;
 mod values;
@@ -9,7 +10,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use config::{Environment, File, FileFormat};
 use ipnet::IpNet;
 use serde::Deserialize;
@@ -19,7 +20,7 @@ pub use ignore::Ignore;
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
 pub use values::{List, Span};
 
-use crate::causes::Catalogue;
+use crate::causes::{Catalogue, redact};
 use crate::platforms::Platform;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -73,12 +74,13 @@ impl Default for Web {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Log {
+    #[serde(deserialize_with = "values::choice")]
     pub level: LogLevel,
+    #[serde(deserialize_with = "values::choice")]
     pub format: LogFormat,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
 pub enum LogLevel {
     Error,
     Warn,
@@ -87,8 +89,7 @@ pub enum LogLevel {
     Debug,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum LogFormat {
     #[default]
     Text,
@@ -165,6 +166,7 @@ pub struct Causes {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Metrics {
+    #[serde(deserialize_with = "values::choice")]
     pub conditions: ConditionMetrics,
     pub message: bool,
 }
@@ -175,8 +177,7 @@ impl Default for Metrics {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum ConditionMetrics {
     Default,
     All,
@@ -203,30 +204,20 @@ impl Config {
     fn read(path: Option<&Path>) -> Result<Self> {
         let mut from_file = config::Config::builder();
         if let Some(path) = path {
-            let text = crate::text::decode(&std::fs::read(path)?);
-            from_file = match path.extension().is_some_and(|extension| extension == "toml") {
-                true => from_file.add_source(File::from_str(&text, FileFormat::Toml)),
-                // Read here first: the `config` crate takes a repeated key, or a bare word, without complaint.
-                false => {
-                    let tree: serde_json::Value =
-                        crate::text::from_yaml(&text).map_err(|error| anyhow!(error))?;
-                    if !tree.is_object() && !tree.is_null() {
-                        bail!("expected keys and values, such as `budgets: {{capi: {{network: 15m}}}}`");
-                    }
-                    let tree =
-                        if tree.is_null() { serde_json::json!({}) } else { crate::text::without_nulls(tree) };
-                    from_file.add_source(File::from_str(&tree.to_string(), FileFormat::Yaml))
-                }
-            };
+            from_file = from_file.add_source(File::from_str(&file::read(path)?, FileFormat::Yaml));
         }
-        let mut config: Self = from_file.build_cloned()?.try_deserialize()?;
+        let mut config: Self = from_file.build_cloned()?.try_deserialize().map_err(file::complaint)?;
+        file::check_variables()?;
         let variables = Environment::with_prefix("STAGEWATCH").separator("__").ignore_empty(true);
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let in_file = config.paths().map(|path| path.clone()).collect::<Vec<_>>();
-        config =
-            from_file.add_source(variables).build()?.try_deserialize().context("a STAGEWATCH__ variable")?;
+        let merged = from_file.add_source(variables).build().and_then(config::Config::try_deserialize);
+        config = merged.map_err(file::complaint).context("a STAGEWATCH__ variable")?;
+        if config.paths().any(|path| path.as_os_str().is_empty()) {
+            bail!("state_file, kubernetes.kubeconfig or causes.extra_files has an empty path");
+        }
         for path in config.paths().filter(|path| in_file.contains(path)) {
-            *path = folder.join(&*path);
+            *path = file::resolve(path, folder);
         }
         config.check()?;
         Ok(config)
@@ -278,9 +269,9 @@ impl Config {
 /// `:19473` means every interface, as it does to other exporters.
 pub fn listen_address(text: &str) -> Result<String> {
     match text.rsplit_once(':') {
-        Some((host, port)) if port.parse::<u16>().is_ok() => {
+        Some((host, port)) if port.parse::<u16>().is_ok() && !host.contains(['/', '@']) => {
             Ok(format!("{}:{port}", if host.is_empty() { "0.0.0.0" } else { host }))
         }
-        _ => bail!("`{text}` is not an address such as 127.0.0.1:19473 or :19473"),
+        _ => bail!("`{}` is not an address such as 127.0.0.1:19473 or :19473", redact::clean(text)),
     }
 }

@@ -43,6 +43,15 @@ impl<'de> Deserialize<'de> for Span {
     }
 }
 
+/// One of a few words, in any letter case. The `config` crate's own error does not say which they are.
+pub fn choice<'de, D: Deserializer<'de>, T: clap::ValueEnum>(deserializer: D) -> Result<T, D::Error> {
+    T::from_str(&String::deserialize(deserializer)?, true).map_err(|_| {
+        let words = T::value_variants().iter().filter_map(T::to_possible_value);
+        let words: Vec<_> = words.map(|word| word.get_name().to_owned()).collect();
+        D::Error::custom(format!("expected one of: {}", words.join(", ")))
+    })
+}
+
 /// A list, or one string with commas in it.
 #[derive(Clone, Debug)]
 pub struct List<T>(pub Vec<T>);

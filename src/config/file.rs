@@ -1,0 +1,104 @@
+//! Reads the configuration file, and puts the `config` crate's complaints in an operator's words.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use config::{ConfigError, File, FileFormat, Source};
+use serde_json::{Value, json};
+
+use crate::causes::redact;
+use crate::text;
+
+/// The file as JSON. It is checked here first, because the `config` crate takes a repeated key or a bare word
+/// without complaint, rounds numbers, and allocates as many items as a key such as `a[999]` asks for.
+pub(super) fn read(path: &Path) -> Result<String> {
+    let text = text::decode(&std::fs::read(path)?);
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let tree = match is_toml {
+        true => toml(&text)?,
+        false => text::from_yaml(&text).map_err(|error| anyhow!("not valid YAML: {error}"))?,
+    };
+    let tree = match &tree {
+        Value::Null => json!({}),
+        Value::Object(_) if tree["causes"].is_array() => {
+            bail!("this is a causes file; name it in a configuration, under causes.extra_files")
+        }
+        Value::Object(sections) => {
+            for (key, value) in sections {
+                if key.contains('[') {
+                    bail!("`{key}` is not a key");
+                }
+                check(key, value)?;
+            }
+            text::without_nulls(tree)
+        }
+        _ => bail!("expected keys and values, such as `budgets: {{capi: {{network: 15m}}}}`"),
+    };
+    Ok(tree.to_string())
+}
+
+/// The names of variables reach the same parser of keys.
+pub(super) fn check_variables() -> Result<()> {
+    let mut names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().to_uppercase());
+    match names.find(|name| name.starts_with("STAGEWATCH__") && name.contains('[')) {
+        Some(name) => bail!("the variable {name} names no key"),
+        None => Ok(()),
+    }
+}
+
+fn toml(text: &str) -> Result<Value> {
+    let table = File::from_str(text, FileFormat::Toml).collect().map_err(|error| {
+        // Between the place and the reason stands a copy of the line, which may hold a secret.
+        let error = error.to_string();
+        let is_copy = |line: &&str| {
+            line.trim_start().trim_start_matches(char::is_numeric).trim_start().starts_with('|')
+        };
+        anyhow!(error.lines().filter(|line| !is_copy(line)).collect::<Vec<_>>().join(": "))
+    })?;
+    let tree: Value = config::Value::from(table).try_deserialize()?;
+    // JSON has only null for these, which would pass for an absent key.
+    ensure!(text::without_nulls(tree.clone()) == tree, "no key takes nan or inf");
+    Ok(tree)
+}
+
+fn check(key: &str, value: &Value) -> Result<()> {
+    match value {
+        Value::Object(map) => map.iter().try_for_each(|(name, value)| check(&format!("{key}.{name}"), value)),
+        Value::Array(items) => {
+            items.iter().enumerate().try_for_each(|(index, item)| check(&format!("{key}[{index}]"), item))
+        }
+        // As a label's value, 1.30 would become 1.3.
+        Value::Number(number) if number.is_f64() => {
+            bail!("{key}: give a whole number, or put the value in quotes if it is text")
+        }
+        // An unset variable in a template would otherwise widen the selector.
+        Value::Null if key.starts_with("ignore[") => bail!("{key}: give a value, or remove the key"),
+        _ => Ok(()),
+    }
+}
+
+/// Puts the key first, and drops the value of the wrong type: it may be a secret in the wrong place.
+pub(super) fn complaint(error: ConfigError) -> Error {
+    let (key, what) = match error {
+        ConfigError::Type { key, expected, .. } => (key, format!("expected {expected}")),
+        ConfigError::At { key, error, .. } => (key, complaint(*error).to_string()),
+        other => (None, other.to_string()),
+    };
+    let what = match what.rsplit_once(", expected ").filter(|_| what.starts_with("invalid type")) {
+        Some((_, wanted)) if wanted.starts_with("struct ") => "expected keys and values".to_owned(),
+        Some((_, wanted)) => format!("expected {wanted}"),
+        None => what
+            .replace("unknown field", "unknown key")
+            .replace("invalid IP address syntax", "not a range such as 192.0.2.0/24"),
+    };
+    let what = redact::clean(&what);
+    anyhow!(key.map_or_else(|| what.clone(), |key| format!("{key}: {what}")))
+}
+
+/// A path as written in the file, where no shell has expanded `~`.
+pub(super) fn resolve(path: &Path, folder: &Path) -> PathBuf {
+    match path.strip_prefix("~").ok().zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(path),
+    }
+}
