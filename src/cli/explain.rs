@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{COULD_NOT, Inputs, logging, sources};
 use crate::config::Config;
@@ -14,6 +14,9 @@ use crate::engine::{self, Engine};
 use crate::output::{json, metrics, terminal};
 use crate::report::{Report, State};
 use crate::sources::{files, kube};
+
+/// How far the times in saved files may be from the moment of judgement without remark.
+const NEAR: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Args)]
 pub struct Explain {
@@ -50,17 +53,7 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
         now = arguments.now.unwrap_or_else(Timestamp::now);
         report
     } else {
-        let loader = files::load(paths, now)?;
-        loader.warnings.iter().for_each(|warning| warn(warning));
-        let report = engine.judge_once(loader.into_updates(), now);
-        if report.subjects.is_empty() {
-            let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
-            bail!(
-                "no subject is in {}; include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
-                names.join(", ")
-            );
-        }
-        report
+        saved(engine, &arguments, now)?
     };
     if let Some(name) = &arguments.name {
         keep_named(&mut report, name)?;
@@ -74,6 +67,7 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     Ok(if states().any(State::is_alarming) {
         ExitCode::FAILURE
     } else if states().next().is_some() && states().all(|state| state == State::Unknown) {
+        warn("there is too little evidence to judge any subject");
         ExitCode::from(COULD_NOT)
     } else {
         ExitCode::SUCCESS
@@ -82,6 +76,42 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
 
 fn could_hide_subjects(source: &str) -> bool {
     source == kube::OBJECTS || source.ends_with("/keystone") || source.ends_with("/magnum")
+}
+
+fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> {
+    let paths = &arguments.inputs.from;
+    if let ([_, .., last], None) = (&paths[..], &arguments.name)
+        && last.as_os_str() != "-"
+        && last.extension().is_none()
+        && !last.exists()
+    {
+        bail!("there is no {}; if it is the name of a subject, put it before --from", last.display());
+    }
+    let loader = files::load(paths, now)?;
+    loader.warnings.iter().for_each(|warning| warn(warning));
+    let (skipped, newest) = (!loader.warnings.is_empty(), loader.newest());
+    let report = engine.judge_once(loader.into_updates(), now);
+    if report.subjects.is_empty() {
+        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        bail!(
+            "no subject is in {}; {}include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
+            names.join(", "),
+            if skipped { "mend what was skipped, or " } else { "" }
+        );
+    }
+    let stuck = report.subjects.values().any(|published| published.subject.state == State::Stuck);
+    match newest {
+        Some(newest) if newest.duration_since(now) > NEAR => {
+            warn(&format!("the files go on until {newest:.0}, but are judged as of {now:.0}; check --now"));
+        }
+        Some(newest) if stuck && arguments.now.is_none() && now.duration_since(newest) > NEAR => {
+            warn(&format!(
+                "the files end at {newest:.0}, but clocks run to the present; if they are old, give the time of saving with --now"
+            ))
+        }
+        _ => {}
+    }
+    Ok(report)
 }
 
 async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result<Report> {

@@ -152,7 +152,7 @@ fn is_success(message: &str) -> bool {
     SUCCESSES.iter().any(|words| message.starts_with(words))
 }
 
-/// Takes off what `kubectl logs --prefix` and `--timestamps` put in front.
+/// Takes off what `kubectl logs --prefix` and `--timestamps` put in front, or the runtime in a node's `/var/log/pods`.
 pub fn split_prefix(line: &str) -> (Option<Timestamp>, &str) {
     let line = match line.strip_prefix("[pod/").and_then(|rest| rest.split_once("] ")) {
         Some((_, rest)) => rest,
@@ -162,7 +162,8 @@ pub fn split_prefix(line: &str) -> (Option<Timestamp>, &str) {
         && let Some((first, rest)) = line.split_once(' ')
         && let Ok(time) = first.parse()
     {
-        return (Some(time), rest);
+        let bare = ["stderr F ", "stdout F "].iter().find_map(|stream| rest.strip_prefix(stream));
+        return (Some(time), bare.unwrap_or(rest));
     }
     (None, line)
 }

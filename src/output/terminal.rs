@@ -70,7 +70,8 @@ fn details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
     }
     quotas(out, subject)?;
     if !subject.symptoms.is_empty() {
-        let heading = if subject.cause.is_some() { "Symptoms to ignore" } else { "Seen so far" };
+        let explained = subject.cause.as_ref().is_some_and(|cause| cause.code != crate::causes::UNKNOWN);
+        let heading = if explained { "Symptoms to ignore" } else { "Seen so far" };
         writeln!(out, "\n  {BOLD}{heading}{BOLD:#}")?;
         for symptom in &subject.symptoms {
             wrapped(out, "    - ", &format!("{}: {}", symptom.object, symptom.message))?;

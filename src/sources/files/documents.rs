@@ -18,8 +18,9 @@ static LOG_LINE: Lazy<Regex> =
 static YAML_START: Lazy<Regex> =
     Lazy::new(|| pattern(r#"^(?:---|(?:- )?"?(?:apiVersion|kind|items|metadata)"?:)"#));
 static JSON_START: Lazy<Regex> = Lazy::new(|| pattern(r#"^\s*(?:\{|\[\s*(?:$|[{\]]))"#));
+/// What follows pasted output: a shell prompt, or the end of a Markdown block.
 static PROMPT: Lazy<Regex> =
-    Lazy::new(|| pattern(r"^(?:[^\s:]*(?::\S+)?[$#%]|\[[^\]]+\][$#]|PS .*>)(?: |$)"));
+    Lazy::new(|| pattern(r"^(?:[^\s:]*(?::\S+)?[$#%]|\[[^\]]+\][$#]|PS .*>|```[a-z]*)(?:\s|$)"));
 
 pub enum Content {
     Documents(Vec<Result<Value, String>>),

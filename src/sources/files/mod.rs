@@ -1,6 +1,7 @@
 //! Saved files, folders and archives. Nothing here touches the network.
 
 mod documents;
+mod review;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,6 +40,7 @@ pub fn load(paths: &[PathBuf], now: Timestamp) -> Result<Loader> {
             Err(error) => loader.warn(name, &error),
         })?;
     }
+    loader.review();
     Ok(loader)
 }
 
@@ -61,7 +63,11 @@ impl Loader {
     }
 
     fn warn(&mut self, name: &str, what: &str) {
-        self.warnings.push(format!("{}: {}", redact::printable(name), redact::clean(what)));
+        let warning = format!("{}: {}", redact::printable(name), redact::clean(what));
+        // A foreign file may have the same fault in each of a thousand items.
+        if self.warnings.last() != Some(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn add(&mut self, name: &str, text: &str) {
@@ -126,7 +132,12 @@ impl Loader {
         if let Some(item_kind) = kind.strip_suffix("List") {
             return self.list(name, document["items"].take(), &version, item_kind);
         }
-        let Some(kind) = Kind::find(&version, &kind) else { return };
+        let Some(kind) = Kind::find(&version, &kind) else {
+            if review::is_misspelt(&kind) {
+                self.warn(name, &format!("skipped an object, as `{}` is not a kind", facts::head(&kind, 64)));
+            }
+            return;
+        };
         if let Value::Object(fields) = &mut document {
             fields.insert("apiVersion".to_owned(), version.into());
         }

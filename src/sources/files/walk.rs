@@ -14,6 +14,10 @@ const MAX_NESTING: u8 = 4;
 /// Enough to hold the magic number of a tar header.
 const SNIFF: u64 = 512;
 
+/// Magic numbers of what cannot be read here.
+const OTHER_PACKINGS: &[(&[u8], &str)] =
+    &[(b"PK\x03\x04", "zip"), (b"\xfd7zXZ", "xz"), (b"\x28\xb5\x2f\xfd", "zstd"), (b"BZh", "bzip2")];
+
 /// Takes the name of a file, and its text or why it cannot be had.
 pub type Visitor<'a> = dyn FnMut(&str, Result<String, String>) + 'a;
 
@@ -52,8 +56,14 @@ fn unwrap(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) -
     let mut start = Vec::new();
     reader.take(SNIFF).read_to_end(&mut start)?;
     let (is_gzip, is_tar) = (start.starts_with(&[0x1f, 0x8b]), start.get(257..262) == Some(b"ustar"));
+    let other = OTHER_PACKINGS.iter().find(|(magic, _)| !is_tar && start.starts_with(magic));
     let reader = Cursor::new(start).chain(reader);
-    if (is_gzip || is_tar) && depth >= MAX_NESTING {
+    if let Some((_, packing)) = other {
+        visitor(
+            name,
+            Err(format!("skipped, as it is packed with {packing}; unpack it, or use tar and gzip")),
+        );
+    } else if (is_gzip || is_tar) && depth >= MAX_NESTING {
         visitor(name, Err(format!("skipped, as it is packed more than {MAX_NESTING} deep")));
     } else if is_gzip {
         return unwrap(name.trim_end_matches(".gz"), &mut MultiGzDecoder::new(reader), depth + 1, visitor);
