@@ -1,0 +1,17 @@
+//! The real binary over saved files, seen only from outside. Nothing here needs a cluster.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod archives;
+mod cases;
+mod causes;
+mod command_line;
+mod configuration;
+mod demo;
+mod docs;
+mod golden;
+mod malformed;
+mod secrets;
+mod untidy;
+mod workspace;
