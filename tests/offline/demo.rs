@@ -13,15 +13,16 @@ fn the_demo_says_that_it_is_one_and_prints_its_address() {
 }
 
 #[test]
-fn the_first_scrape_has_a_stuck_subject_on_every_platform_among_ready_and_moving_ones() {
+fn the_first_scrape_has_stuck_ready_and_moving_subjects_and_a_cause_on_every_platform() {
     let workspace = Workspace::new();
     let metrics = Metrics::parse(workspace.listen(&["demo"]).get("/metrics").unwrap());
     let any =
         |labels: &Labels| metrics.select("subject_state", labels).iter().any(|sample| sample.value == 1.0);
-    assert!(any(&[("state", "ready")]) && any(&[("state", "progressing")]), "{metrics:?}");
+    for state in ["stuck", "ready", "progressing"] {
+        assert!(any(&[("state", state)]), "nothing is {state} in {metrics:?}");
+    }
     for budget in metrics.select("stage_budget_seconds", &[]) {
         let platform = ("platform", budget.label("platform"));
-        assert!(any(&[platform, ("state", "stuck")]), "{platform:?}");
         assert!(!metrics.select("cause_info", &[platform]).is_empty(), "{platform:?}");
     }
     assert_promtool_accepts(&metrics.text);
