@@ -14,6 +14,7 @@ mod demo;
 mod engine;
 mod facts;
 mod output;
+mod pack;
 mod platforms;
 mod report;
 mod sources;

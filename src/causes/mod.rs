@@ -51,6 +51,16 @@ pub enum Severity {
     Info,
 }
 
+impl Severity {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Severity::Critical => "critical",
+            Severity::Warning => "warning",
+            Severity::Info => "info",
+        }
+    }
+}
+
 /// What several subjects can have this cause through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,6 +76,11 @@ pub enum Sharing {
 pub struct Cause {
     pub code: Str,
     pub meaning: String,
+    /// For its runbook: how it is seen, and what it costs.
+    pub evidence: Option<String>,
+    pub impact: Option<String>,
+    /// Those that it occurs on; empty for all.
+    pub platforms: Vec<String>,
     /// Waiting will not cure it.
     pub definite: bool,
     pub owner: Owner,
@@ -73,15 +88,23 @@ pub struct Cause {
     pub shared_through: Sharing,
     pub steps: Vec<Step>,
     /// Its patterns apply only to what a cloud said.
-    from_cloud: bool,
+    pub from_cloud: bool,
     patterns: Vec<Regex>,
     unless: Vec<Regex>,
+}
+
+impl Cause {
+    pub fn occurs_on(&self, platform: &str) -> bool {
+        self.platforms.is_empty() || self.platforms.iter().any(|name| name == platform)
+    }
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 struct File {
     steps: BTreeMap<String, Step>,
+    /// For the new causes of this file that name none.
+    platforms: Vec<String>,
     causes: Vec<Entry>,
 }
 
@@ -91,6 +114,9 @@ struct File {
 struct Entry {
     code: Str,
     meaning: Option<String>,
+    evidence: Option<String>,
+    impact: Option<String>,
+    platforms: Option<Vec<String>>,
     definite: Option<bool>,
     owner: Option<Owner>,
     severity: Option<Severity>,
@@ -139,10 +165,11 @@ impl Catalogue {
             crate::text::from_yaml::<Option<File>>(yaml).map_err(|error| anyhow!(error))?.unwrap_or_default();
         self.shared_steps.extend(file.steps);
         let mut position = if in_front { 0 } else { self.causes.len() };
-        for entry in file.causes {
+        for mut entry in file.causes {
             let code = entry.code.clone();
             let known = self.causes.iter().position(|cause| cause.code == code);
             let base = known.map(|index| self.causes[index].clone());
+            entry.platforms = entry.platforms.or(base.is_none().then(|| file.platforms.clone()));
             let cause = self.build(entry, base).with_context(|| format!("cause `{code}`"))?;
             match known {
                 Some(index) => self.causes[index] = cause,
@@ -161,6 +188,9 @@ impl Catalogue {
             None => blank(&entry)?,
         };
         cause.meaning = entry.meaning.unwrap_or(cause.meaning);
+        cause.evidence = entry.evidence.or(cause.evidence);
+        cause.impact = entry.impact.or(cause.impact);
+        cause.platforms = entry.platforms.unwrap_or(cause.platforms);
         cause.definite = entry.definite.unwrap_or(cause.definite);
         cause.owner = entry.owner.unwrap_or(cause.owner);
         cause.severity = entry.severity.or(cause.severity);
@@ -175,6 +205,9 @@ impl Catalogue {
         }
         if let Some(steps) = entry.next_steps {
             cause.steps = steps::resolve(steps, &self.shared_steps).context("next_steps")?;
+        }
+        if cause.owner == Owner::Tenant && cause.severity == Some(Severity::Critical) {
+            bail!("a tenant's fault is never critical; set `owner: operator` too");
         }
         Ok(cause)
     }
@@ -192,6 +225,9 @@ fn blank(entry: &Entry) -> Result<Cause> {
     Ok(Cause {
         code: code.clone(),
         meaning: meaning.clone(),
+        evidence: None,
+        impact: None,
+        platforms: Vec::new(),
         definite: false,
         owner,
         severity: None,

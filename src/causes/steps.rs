@@ -12,20 +12,23 @@ use serde::Deserialize;
 /// Name and meaning of each placeholder.
 pub const PLACEHOLDERS: &[(&str, &str)] = &[
     ("resource_name", "the name of the subject's top Kubernetes object"),
-    ("resource_namespace", "its namespace"),
+    ("resource_namespace", "the namespace of the subject's objects"),
     ("object_ref", "the object that holds the evidence, as kubectl takes it"),
     ("machine", "the Machine at fault"),
-    ("server_id", "its server"),
+    ("server_id", "the server of the Machine at fault"),
     ("load_balancer_id", "the API server's load balancer"),
     ("secret", "the Secret with the cloud credentials"),
     ("controller", "the Deployment of the controller concerned"),
-    ("controller_namespace", "its namespace"),
+    ("controller_namespace", "the namespace of that controller"),
     ("release", "the Helm release of the addon concerned"),
     ("target_namespace", "the namespace of the workload cluster where the fault is"),
     ("project_id", "the OpenStack project"),
     ("magnum_id", "the UUID of the Magnum cluster"),
     ("quota_usage", "a sentence on the quota that was hit, with its limit and usage where known"),
-    ("quota_command", "the command that raises the quotas as far as the subject needs"),
+    (
+        "quota_command",
+        "the command that raises the quotas far enough, such as `openstack quota set --cores 24 PROJECT_ID`",
+    ),
 ];
 
 /// Braces after `%`, `$` or another brace, and anything but a plain word in them, belong to the command.
@@ -38,6 +41,9 @@ pub type Values = BTreeMap<String, String>;
 pub struct Step {
     pub say: String,
     pub run: Option<String>,
+    /// It puts the fault right, where other steps only look.
+    #[serde(default)]
+    pub mends: bool,
     /// The platforms that it is for; empty for all.
     #[serde(default)]
     pub only: Vec<String>,
@@ -49,6 +55,7 @@ pub(super) struct StepEntry {
     r#use: Option<String>,
     say: Option<String>,
     run: Option<String>,
+    mends: Option<bool>,
     only: Option<Vec<String>>,
 }
 
@@ -109,11 +116,12 @@ pub(super) fn resolve(entries: Vec<StepEntry>, shared: &BTreeMap<String, Step>) 
                 Some(step) => step.clone(),
                 None => bail!("no shared step is named `{name}`"),
             },
-            (None, Some(_)) => Step { say: String::new(), run: None, only: Vec::new() },
+            (None, Some(_)) => Step { say: String::new(), run: None, mends: false, only: Vec::new() },
             (None, None) => bail!("a step needs `say` or `use`"),
         };
         step.say = entry.say.unwrap_or(step.say);
         step.run = entry.run.or(step.run);
+        step.mends = entry.mends.unwrap_or(step.mends);
         step.only = entry.only.unwrap_or(step.only);
         if let Some(name) =
             step.placeholders().find(|name| PLACEHOLDERS.iter().all(|(known, _)| known != name))

@@ -69,8 +69,12 @@ fn a_mistake_in_a_site_file_is_named() {
 
 #[test]
 fn a_step_is_left_out_until_its_values_are_known() {
-    let step =
-        Step { say: "Look".into(), run: Some("curl -w %{code} {server_id} {.a}".into()), only: vec![] };
+    let step = Step {
+        say: "Look".into(),
+        run: Some("curl -w %{code} {server_id} {.a}".into()),
+        mends: false,
+        only: vec![],
+    };
     assert_eq!(step.render(&Values::new()), None);
     let values = Values::from([("server_id".into(), shell_word("a'; reboot"))]);
     assert_eq!(step.render(&values).unwrap().1.unwrap(), r"curl -w %{code} 'a'\''; reboot' {.a}");

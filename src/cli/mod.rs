@@ -37,6 +37,15 @@ enum Command {
     Explain(explain::Explain),
     /// Serve an invented fleet, with no cluster, cloud or configuration
     Demo(serve::Listening),
+    /// Write the alerts, Alertmanager's configuration, the runbooks and the dashboards
+    Generate {
+        /// The configuration: YAML, or TOML if its name ends in .toml
+        #[arg(long, value_name = "FILE")]
+        config: Option<PathBuf>,
+        /// The folder to write alerts/, dashboards/ and docs/ in
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
     /// Check a configuration file and the causes files that it names
     CheckConfig {
         /// YAML, or TOML if its name ends in .toml
@@ -69,6 +78,11 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Serve(arguments) => block_on(serve::serve(arguments))?,
         Command::Demo(arguments) => block_on(serve::demo(arguments))?,
         Command::Explain(arguments) => return block_on(explain::run(arguments)),
+        Command::Generate { config, out } => {
+            let (config, catalogue) = Config::load(config.as_deref())?;
+            let count = crate::pack::write(&config, &catalogue, &out)?;
+            print(&format!("Wrote {count} files under {}\n", out.display()))?;
+        }
         Command::CheckConfig { file } => {
             Config::load(Some(&file))?;
             print(&format!("{} is valid.\n", file.display()))?;

@@ -1,6 +1,7 @@
 //! The configuration: a YAML or TOML file, then `STAGEWATCH__SECTION__KEY` variables. `docs/configuration.md`
 //! describes each key.
 
+mod alerts;
 mod budgets;
 mod file;
 mod ignore;
@@ -15,6 +16,7 @@ use config::{Environment, File, FileFormat};
 use ipnet::IpNet;
 use serde::Deserialize;
 
+pub use alerts::{Alertmanager, Alerts, Email, PagerDuty, Slack};
 pub use budgets::Budgets;
 pub use ignore::Ignore;
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
@@ -38,6 +40,8 @@ pub struct Config {
     pub state_file: Option<PathBuf>,
     pub causes: Causes,
     pub metrics: Metrics,
+    pub alerts: Alerts,
+    pub alertmanager: Alertmanager,
 }
 
 impl Default for Config {
@@ -55,6 +59,8 @@ impl Default for Config {
             state_file: None,
             causes: Causes::default(),
             metrics: Metrics::default(),
+            alerts: Alerts::default(),
+            alertmanager: Alertmanager::default(),
         }
     }
 }
@@ -193,9 +199,9 @@ impl Config {
         let config = Self::read(path).with_context(origin)?;
         let catalogue = Catalogue::load(&config.causes.extra_files)?;
         for cause in catalogue.iter() {
-            let mut named = cause.steps.iter().flat_map(|step| &step.only);
+            let mut named = cause.steps.iter().flat_map(|step| &step.only).chain(&cause.platforms);
             if let Some(name) = named.find(|name| Platform::named(name).is_none()) {
-                bail!("cause `{}`: `only` names `{name}`, which is not a platform", cause.code);
+                bail!("cause `{}`: `{name}` is not a platform", cause.code);
             }
         }
         Ok((config, catalogue))
@@ -233,6 +239,7 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         self.openstack.check()?;
+        self.alerts.check(&self.alertmanager)?;
         self.budgets.check().context("budgets")?;
         for (namespace, budgets) in &self.namespace_budgets {
             budgets.check().with_context(|| format!("namespace_budgets.{namespace}"))?;

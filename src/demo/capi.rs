@@ -146,6 +146,13 @@ impl Cluster {
                 json!({"phase": phase}),
             ));
         }
+        documents.push(self.object(
+            CORE,
+            "MachineHealthCheck",
+            "",
+            json!({"clusterName": self.name}),
+            Value::Null,
+        ));
         let running = json!({"availableReplicas": u8::from(done >= 2)});
         documents.push(self.object("apps/v1", "Deployment", "-autoscaler", json!({"replicas": 1}), running));
         documents

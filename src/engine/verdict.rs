@@ -83,11 +83,13 @@ pub fn reach(
         .filter(|wish| wish.always || state.is_alarming() && (overdue || degraded))
         .collect();
     let missing = seen.missing.iter().chain(wishes.iter().filter_map(|wish| wish.missing.as_ref()));
+    let stuck_since = memory.degraded_since.or(clock).filter(|_| state.is_alarming());
     let subject = Subject {
         state,
         stage: stage.filter(|_| !seen.afterwards).map(Into::into),
         cause: state.is_alarming().then(|| diagnosis::diagnose(view.catalogue, &seen, root)),
-        stuck_since: memory.degraded_since.or(clock).filter(|_| state.is_alarming()),
+        stuck_since,
+        long_stuck: stuck_since.is_some_and(|since| view.has_passed(since, config.alerts.long_stuck_after.0)),
         alerting: state.is_alarming() && lasting && !ignored,
         ignored,
         stages,

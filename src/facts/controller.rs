@@ -46,6 +46,10 @@ impl Controller {
         self.identity().deployment
     }
 
+    pub fn platform(self) -> &'static str {
+        "capi"
+    }
+
     pub fn default_namespace(self) -> &'static str {
         self.identity().namespace
     }

@@ -119,7 +119,17 @@ fn standing_samples(subject: &Subject, with_message: bool) -> Vec<Sample> {
     if let Some(cause) = subject.cause.as_ref().filter(|_| subject.alerting) {
         let message = if with_message { redact::label(&cause.message) } else { String::new() };
         samples.push(Sample::new(Metric::CauseInfo, [stage_label(subject), &cause.code, &cause.scope], 1));
-        samples.push(Sample::new(Metric::CauseEvidence, [&cause.object, &cause.detail, &message], 1));
+        samples.push(Sample::new(
+            Metric::CauseEvidence,
+            [&cause.code, &cause.object, &cause.detail, &message],
+            1,
+        ));
+        samples.extend(
+            cause
+                .since
+                .or(subject.stuck_since)
+                .map(|since| Sample::new(Metric::CauseSince, [], seconds(since))),
+        );
     }
     samples
 }
@@ -133,7 +143,13 @@ fn encode(subject: &Subject, with_message: bool) -> Encoded {
         label(&mut subject_labels, name, value);
     }
     let standing = standing_samples(subject, with_message);
-    pack(subject_labels, standing.iter().chain(&subject.samples).collect(), subject.cause.as_ref())
+    // Alerts fire on these.
+    let quiet = subject.ignored || subject.state == State::Paused;
+    let own = subject
+        .samples
+        .iter()
+        .filter(|it| !quiet || !matches!(it.metric, Metric::QuotaShortfall | Metric::UpgradeShortfall));
+    pack(subject_labels, standing.iter().chain(own).collect(), subject.cause.as_ref())
 }
 
 fn encode_quotas(quotas: &Quotas) -> Encoded {

@@ -49,7 +49,8 @@ pub fn samples(view: &View) -> Vec<Sample> {
     let sample = |controller: &Controller| {
         let found = deployments(view, *controller);
         let up = found.iter().any(|deployment| is_up(deployment));
-        let labels = [controller.name(), &scope(controller.name())];
+        let (namespace, name) = address(view, *controller);
+        let labels = [name, &scope(controller.name()), namespace, controller.platform()];
         (!found.is_empty()).then(|| Sample::new(Metric::ControllerUp, labels, up))
     };
     Controller::ALL.iter().filter_map(sample).collect()

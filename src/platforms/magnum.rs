@@ -21,6 +21,8 @@ const SHARED_NAMESPACE: &str = "magnum-system";
 
 pub const PLATFORM: Platform = Platform {
     name: "magnum",
+    title: "Magnum",
+    ignore: "Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.",
     root: Kind::MagnumCluster,
     stages: &[
         (CLUSTER_RESOURCE, 5),

@@ -30,6 +30,9 @@ pub const LATER_STAGE: &str = "+";
 
 pub struct Platform {
     pub name: &'static str,
+    pub title: &'static str,
+    /// For its alerts: what looks wrong while a subject is stuck, and is not the cause.
+    pub ignore: &'static str,
     /// The kind of a subject's top object.
     pub root: Kind,
     /// Every stage, with its default budget in minutes.

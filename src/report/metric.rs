@@ -47,7 +47,7 @@ metrics! {
         "1 if the source can be read, 0 if it cannot.";
     SourceLastSuccess = "source_last_success_timestamp_seconds", fleet, ["source"],
         "When the source last answered in full.";
-    ControllerUp = "controller_up", fleet, ["controller", "scope"],
+    ControllerUp = "controller_up", fleet, ["controller", "scope", "controller_namespace", "platform"],
         "1 if an installed controller has an available replica, 0 if it has none.";
     StageBudget = "stage_budget_seconds", fleet, ["platform", "stage"],
         "How long the stage may take, unless a namespace or a subject has its own budget.";
@@ -67,8 +67,10 @@ metrics! {
         "How long a stuck, failed or degraded subject has made no progress.";
     CauseInfo = "cause_info", subject, ["stage", "cause", "scope"],
         "The root cause, present only while it deserves an alert. Always 1.";
-    CauseEvidence = "cause_evidence_info", subject, ["object", "detail", "message"],
+    CauseEvidence = "cause_evidence_info", subject, ["cause", "object", "detail", "message"],
         "The evidence for the root cause, with a label for each value that its next steps use. Always 1.";
+    CauseSince = "cause_since_timestamp_seconds", subject, [],
+        "When the root cause was first seen or, if its evidence has no time, when the subject last made progress.";
     Condition = "condition", subject, ["kind", "object", "condition", "status", "reason"],
         "1 if the condition is abnormal, 0 if it is normal, whichever of True and False that is for its type.";
     ReplicasDesired = "replicas_desired", subject, ["role"],

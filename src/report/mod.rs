@@ -108,6 +108,8 @@ pub struct Subject {
     /// Whether its cause deserves an alert now.
     pub alerting: bool,
     pub ignored: bool,
+    /// It has made no progress for so long that it is no longer news.
+    pub long_stuck: bool,
     pub stages: Vec<Stage>,
     pub symptoms: Vec<Observation>,
     pub missing_evidence: Vec<String>,
@@ -252,7 +254,16 @@ impl Report {
         let mut subjects: Vec<_> = self.subjects.values().map(|published| &published.subject).collect();
         subjects.sort_by_key(|it| {
             let Identity { platform, namespace, name, .. } = &it.identity;
-            (it.ignored, it.state, std::cmp::Reverse(it.stuck_since), platform, namespace, name)
+            (
+                it.ignored,
+                !it.state.is_alarming(),
+                it.long_stuck,
+                it.state,
+                std::cmp::Reverse(it.stuck_since),
+                platform,
+                namespace,
+                name,
+            )
         });
         subjects
     }

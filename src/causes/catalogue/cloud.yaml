@@ -1,8 +1,11 @@
 # What OpenStack answers. The body tells the cause, not the status: over quota is 409, 403 or 413 by service.
 # Connection and TLS errors come before credentials, because CAPO puts "authentication err" in front of all three.
+platforms: [capi, magnum]
 causes:
   - code: quota_exceeded
     meaning: The project has used up an OpenStack quota.
+    evidence: The cloud's answer names the quota. It may stand in a condition, an Event or only in a log, often several objects below the subject.
+    impact: Provisioning stops at the resource that was refused, and what was made so far goes on using quota.
     definite: true
     owner: operator
     shared_through: project
@@ -21,15 +24,17 @@ causes:
       - 'reached the maximum (?P<detail>clusters) per project'
       - OverQuota|Quota exceeded|VolumeLimitExceeded|VolumeSizeExceedsAvailableQuota|VolumeSizeExceedsLimit
     next_steps:
-      - say: '{quota_usage}'
-      - say: As an admin, raise the quota so that it fits
+      - say: Raise the quota, as an admin. {quota_usage}
         run: '{quota_command}'
-      - say: Or delete what the project no longer needs. To see what it uses, run this with its credentials
+        mends: true
+      - say: With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
         run: openstack quota show --usage
       - use: replace_machine
 
   - code: cloud_tls_untrusted
     meaning: The cloud's TLS certificate is not trusted.
+    evidence: "The error holds `x509:`. Before CAPO 0.15 it is only in CAPO's log, and the OpenStackCluster has no status."
+    impact: No request reaches the cloud, so nothing is made, repaired or deleted.
     definite: true
     owner: tenant
     shared_through: cloud
@@ -43,10 +48,13 @@ causes:
       - say: See which CA the credentials trust, if any
         run: kubectl -n {resource_namespace} get secret {secret} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
       - say: Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
+        mends: true
       - use: controller_log
 
   - code: cloud_unreachable
     meaning: An OpenStack API does not answer.
+    evidence: The error is a failed lookup or connection, a timeout, or HTTP 502 to 504 from an OpenStack URL.
+    impact: Nothing that needs that service is made, repaired or deleted. Work resumes by itself when it is back.
     owner: operator
     shared_through: cloud
     from_cloud: true
@@ -59,9 +67,12 @@ causes:
       - say: Find the URL that fails
         use: controller_log
       - say: Check that the OpenStack service behind that URL is up, and that the controller's pod can resolve its name and reach it
+        mends: true
 
   - code: cloud_service_missing
     meaning: The cloud's catalog has no endpoint for a service that is needed, in this region and interface.
+    evidence: The error reads `No suitable endpoint could be found in the service catalog`.
+    impact: The step that needs the service never succeeds.
     definite: true
     owner: tenant
     from_cloud: true
@@ -71,11 +82,16 @@ causes:
       - say: Compare the catalog with region_name and interface in the cluster's clouds.yaml
         run: openstack catalog list
       - say: If the cloud has no Octavia, turn the API server's load balancer off
+        mends: true
         only: [capi, magnum]
       - use: controller_log
+      - say: Correct region_name or interface
+        mends: true
 
   - code: credentials_invalid
     meaning: The cloud credentials are missing, malformed or refused.
+    evidence: Keystone refuses the sign-in, or the Secret is missing or malformed. Before CAPO 0.15 this is only in CAPO's log. Credentials can die under a working cluster, such as when their user is removed.
+    impact: Nothing can be made, scaled, repaired or deleted with these credentials.
     definite: true
     owner: tenant
     from_cloud: true
@@ -90,11 +106,14 @@ causes:
       - say: Check that the Secret exists and has the key clouds.yaml
         run: kubectl -n {resource_namespace} describe secret {secret}
       - say: Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
+        mends: true
         only: [capi, magnum]
       - use: controller_log
 
   - code: permission_denied
     meaning: The cloud's policy forbids a request that provisioning needs.
+    evidence: The cloud answers 403 with a message about policy, not quota.
+    impact: Provisioning stops at the request that is forbidden.
     definite: true
     owner: operator
     from_cloud: true
@@ -105,10 +124,14 @@ causes:
       - say: See which roles the user has in the project
         run: openstack role assignment list --names --auth-user --auth-project
       - say: Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+        mends: true
       - say: If the request was for a particular floating IP, allocate that address beforehand
+        mends: true
 
   - code: external_network_unreachable
     meaning: No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.
+    evidence: Neutron answers that the external network `is not reachable from subnet`.
+    impact: The API gets no address, and each retry may leave a floating IP behind.
     definite: true
     owner: tenant
     from_cloud: true
@@ -116,12 +139,16 @@ causes:
       - ExternalGatewayForFloatingIPNotFound|is not reachable from subnet
     next_steps:
       - say: Attach the subnet to a router whose gateway is on that external network
+        mends: true
         run: openstack router list --long
       - say: Release the floating IPs that failed attempts left behind
+        mends: true
         run: openstack floating ip list --status DOWN
 
   - code: address_pool_exhausted
     meaning: A network has no free addresses left.
+    evidence: Neutron answers `No more IP addresses available`. This is not a quota, and raising one does not help.
+    impact: No port or floating IP can be made on that network.
     definite: true
     owner: operator
     shared_through: cloud
@@ -133,10 +160,13 @@ causes:
       - say: See how full the networks are (as an admin)
         run: openstack ip availability list
       - say: Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
+        mends: true
         run: openstack floating ip list --status DOWN
 
   - code: flavor_not_found
     meaning: The flavor does not exist, or the project cannot see it.
+    evidence: The lookup of the flavor fails. With CAPO 0.11 to 0.14 that is only in its log, while the Machine says that it waits for bootstrap data.
+    impact: No server of that pool is made.
     definite: true
     owner: tenant
     from_cloud: true
@@ -146,12 +176,15 @@ causes:
       - say: List the flavors that the project can use
         run: openstack flavor list
       - say: Give one of those by name, not by ID, in a new machine template
+        mends: true
         only: [capi, magnum]
       - use: rendered_chart
       - use: controller_log
 
   - code: image_not_found
     meaning: The image does not exist, the project cannot see it, or several have its name.
+    evidence: The lookup of the image fails. Before CAPO 0.15 that is only in its log, while the Machine says that it waits for bootstrap data.
+    impact: No server of that pool is made. An upgrade stops at its first Machine, and the old ones go on running.
     definite: true
     owner: tenant
     from_cloud: true
@@ -161,11 +194,14 @@ causes:
       - say: List the images that the project can use
         run: openstack image list --status active
       - say: Upload or share the image, or make its name unique
+        mends: true
       - use: rendered_chart
       - use: controller_log
 
   - code: network_ambiguous
     meaning: Several networks or subnets match where exactly one must.
+    evidence: A lookup by name or filter finds more than one, or the definition names no external network and the cloud has several.
+    impact: Nothing that needs the network is made.
     definite: true
     owner: tenant
     from_cloud: true
@@ -178,10 +214,13 @@ causes:
       - say: List the networks that match
         run: openstack network list --long
       - say: Give the network by its ID in the cluster's definition
+        mends: true
       - use: show_object
 
   - code: network_not_found
     meaning: A network, subnet or router that the definition names does not exist, or the project cannot see it.
+    evidence: A lookup by ID, name or filter finds nothing.
+    impact: Nothing that needs the network is made.
     definite: true
     owner: tenant
     from_cloud: true
@@ -192,11 +231,14 @@ causes:
       - say: List the networks that the project can see
         run: openstack network list --long
       - say: Correct the ID or the filter in the cluster's definition
+        mends: true
         use: show_object
       - use: rendered_chart
 
   - code: keypair_not_found
     meaning: The SSH key pair does not exist for the user that makes the servers.
+    evidence: Nova refuses the server with `Invalid key_name provided`.
+    impact: No server that names the key pair is made.
     definite: true
     owner: tenant
     from_cloud: true
@@ -206,10 +248,13 @@ causes:
       - say: Key pairs belong to a user, not a project. List them with the cluster's own credential
         run: openstack keypair list
       - say: Create the key pair as that user, or take its name out of the definition
+        mends: true
       - use: replace_machine
 
   - code: availability_zone_invalid
     meaning: The availability zone does not exist for that service.
+    evidence: Nova or Cinder refuses the request and names the zone.
+    impact: No server or volume is made in that zone.
     definite: true
     owner: tenant
     from_cloud: true
@@ -219,10 +264,13 @@ causes:
       - say: List the zones. Compute and volume zones may have different names
         run: openstack availability zone list
       - say: Correct the failure domain, controlPlaneAvailabilityZones or the storage class
+        mends: true
       - use: replace_machine
 
   - code: no_valid_host
     meaning: No hypervisor has room for the server, or none meets its constraints.
+    evidence: The server is in ERROR, and its fault in Nova reads `No valid host was found`. stagewatch needs access to the cloud to see that.
+    impact: The server is never built, and others of its flavor will probably fail too.
     definite: true
     owner: operator
     from_cloud: true
@@ -232,10 +280,13 @@ causes:
       - say: See the flavor, zone and server group that it asked for
         run: openstack server show {server_id}
       - say: Add capacity, or choose another flavor, zone or server group policy
+        mends: true
       - use: replace_machine
 
   - code: loadbalancer_not_active
     meaning: The API server's load balancer does not become ACTIVE.
+    evidence: The wait for the load balancer times out, or it exists and the API still has no address when the stage is overdue.
+    impact: The API has no address, so no server is made.
     owner: operator
     from_cloud: true
     patterns:
@@ -246,9 +297,12 @@ causes:
       - say: Look for load balancers that stay in PENDING_CREATE or ERROR
         run: openstack loadbalancer list
       - say: Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
+        mends: true
 
   - code: server_missing
     meaning: A Machine's server was deleted in OpenStack.
+    evidence: The OpenStackServer or OpenStackMachine has the reason `InstanceNotFound` or `InstanceDeleted`, though it may still say that it is ready.
+    impact: The cluster has lost a node. Unless a health check covers the Machine, nothing replaces it.
     definite: true
     owner: tenant
     from_cloud: true
@@ -263,6 +317,8 @@ causes:
 
   - code: server_error
     meaning: A server went to ERROR, or could not be made.
+    evidence: The server's state is ERROR, or making it failed with an error that has no cause of its own. Only Nova has the reason.
+    impact: The node never comes, and the broken server goes on using quota.
     definite: true
     owner: operator
     from_cloud: true

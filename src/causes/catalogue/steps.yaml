@@ -14,6 +14,7 @@ steps:
   replace_machine:
     say: Once that is fixed, delete the Machine, because a server that failed is not tried again
     run: kubectl -n {resource_namespace} delete machines.cluster.x-k8s.io {machine}
+    mends: true
     only: [capi, magnum]
   workload_kubeconfig:
     say: Save the workload cluster's kubeconfig

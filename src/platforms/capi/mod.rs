@@ -45,6 +45,8 @@ pub const STAGES: [(&str, u64); 7] = [
 
 pub const PLATFORM: Platform = Platform {
     name: "capi",
+    title: "Cluster API",
+    ignore: "A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.",
     root: Kind::Cluster,
     stages: &STAGES,
     precedence: &[

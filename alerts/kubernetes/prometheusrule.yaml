@@ -1,0 +1,2048 @@
+# Written by `stagewatch generate`. Change the configuration or the catalogue, not this file.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  labels:
+    app.kubernetes.io/name: stagewatch
+  name: stagewatch
+spec:
+  groups:
+  - name: stagewatch
+    interval: 30s
+    rules:
+    - record: stagewatch:cause:seen
+      expr: |-
+        max by (cluster, platform, subject_namespace, subject, subject_id, job, stage, cause, scope) (stagewatch_cause_info{job=~".*stagewatch.*"})
+          * on (cluster, platform, subject_namespace, subject, subject_id, job) group_left () max by (cluster, platform, subject_namespace, subject, subject_id, job) (stagewatch_stuck_seconds{job=~".*stagewatch.*"})
+        or max by (cluster, platform, subject_namespace, subject, subject_id, job, stage, cause, scope) (stagewatch_cause_info{job=~".*stagewatch.*"}) * 0
+    - record: stagewatch:cause:held
+      expr: |-
+        last_over_time(stagewatch:cause:seen[75s])
+        or (
+          (stagewatch:cause:held and last_over_time(stagewatch:cause:seen[6h]))
+          unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch_subject_state{job=~".*stagewatch.*", state="unknown"} == 0
+          unless on (cluster, job) (up{job=~".*stagewatch.*"} == 1 unless on (cluster, job, instance) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|openstack/.+/(magnum|keystone)"} == 0)
+        )
+    - record: stagewatch:incident:seconds
+      expr: >-
+        max by (cluster, platform, subject_namespace, subject, subject_id, stage,
+        cause, scope) (stagewatch:cause:held{cause!="unknown"} or on (cluster, platform,
+        subject_namespace, subject, subject_id) stagewatch:cause:held)
+    - record: stagewatch:degraded:held
+      expr: |-
+        (max by (cluster, platform, subject_namespace, subject, subject_id) (stagewatch_subject_state{job=~".*stagewatch.*", state="degraded"} == 1) or stagewatch:degraded:held)
+        and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:incident:seconds
+    - record: stagewatch:evidence:held
+      expr: |-
+        (topk by (cluster, platform, subject_namespace, subject, subject_id, cause) (1, timestamp(stagewatch_cause_evidence_info{job=~".*stagewatch.*"}))
+          or on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:evidence:held)
+        and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:incident:seconds
+    - record: stagewatch:widespread_candidate:seconds
+      expr: |-
+        (
+          (
+            (stagewatch:incident:seconds{cause=~"quota_exceeded|cloud_tls_untrusted|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|server_missing|server_error"} unless on (cluster, platform, subject_namespace, subject, subject_id) time() - stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"} > 900)
+            or (stagewatch:incident:seconds{cause=~"cloud_unreachable|loadbalancer_not_active|deletion_blocked"} unless on (cluster, platform, subject_namespace, subject, subject_id) time() - stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"} > 4200)
+          ) unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:incident:seconds offset 10m
+          or stagewatch:incident:seconds and on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
+        ) < 604800
+    - record: stagewatch:widespread_placed:seconds
+      expr: |-
+        label_replace(stagewatch:widespread_candidate:seconds * on (cluster, platform, subject_namespace, subject, subject_id) group_left (project_id) topk by (cluster, platform, subject_namespace, subject, subject_id) (1, max by (cluster, platform, subject_namespace, subject, subject_id, project_id) (last_over_time(stagewatch_subject_info{job=~".*stagewatch.*", project_id!=""}[75s]))), "project", "$1", "project_id", "(.*)")
+        or on (cluster, platform, subject_namespace, subject, subject_id, cause) (stagewatch:widespread_placed:seconds and on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_candidate:seconds)
+        or on (cluster, platform, subject_namespace, subject, subject_id, cause) label_replace(stagewatch:widespread_candidate:seconds, "project", "$1", "subject_namespace", "(.*)")
+    - record: stagewatch:widespread_incident:seconds
+      expr: |-
+        stagewatch:widespread_placed:seconds and on (cluster, cause) (
+          count by (cluster, cause) (count by (cluster, cause, project) (stagewatch:widespread_placed:seconds)) >= 3
+          or count by (cluster, cause) (count by (cluster, cause, project) (stagewatch:widespread_placed:seconds)) >= 2 and on (cluster, cause) stagewatch:widespread_incident:seconds
+        )
+    - record: stagewatch:own_incident:seconds
+      expr: |-
+        stagewatch:incident:seconds < 604800
+        unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
+    - record: stagewatch:quota_ratio:seen
+      expr: >-
+        max by (cluster, cloud, cloud_region, project_id, project_name,
+        openstack_service, resource) ((stagewatch_quota_limit{job=~".*stagewatch.*"} -
+        stagewatch_quota_headroom{job=~".*stagewatch.*"}) / (stagewatch_quota_limit{job=~".*stagewatch.*"}
+        > 0) >= 0.9)
+    - record: stagewatch:quota_ratio:held
+      expr: |-
+        last_over_time(stagewatch:quota_ratio:seen[75s])
+        or (
+          (stagewatch:quota_ratio:held and last_over_time(stagewatch:quota_ratio:seen[6h]))
+          unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
+          unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        )
+    - record: stagewatch:quota_shortfall:seen
+      expr: >-
+        max by (cluster, platform, subject_namespace, subject, subject_id, cloud,
+        cloud_region, project_id, project_name, openstack_service, resource)
+        (stagewatch_quota_shortfall{job=~".*stagewatch.*"})
+    - record: stagewatch:quota_shortfall:held
+      expr: |-
+        last_over_time(stagewatch:quota_shortfall:seen[75s])
+        or (
+          (stagewatch:quota_shortfall:held and last_over_time(stagewatch:quota_shortfall:seen[6h]))
+          unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
+          unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        )
+    - record: stagewatch:upgrade_shortfall:seen
+      expr: >-
+        max by (cluster, platform, subject_namespace, subject, subject_id, cloud,
+        cloud_region, project_id, project_name, openstack_service, resource)
+        (stagewatch_upgrade_shortfall{job=~".*stagewatch.*"})
+    - record: stagewatch:upgrade_shortfall:held
+      expr: |-
+        last_over_time(stagewatch:upgrade_shortfall:seen[75s])
+        or (
+          (stagewatch:upgrade_shortfall:held and last_over_time(stagewatch:upgrade_shortfall:seen[6h]))
+          unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
+          unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        )
+    - record: stagewatch:controller_down:seen
+      expr: >-
+        max by (cluster, job, platform, controller, controller_namespace, scope)
+        (stagewatch_controller_up{job=~".*stagewatch.*"}) == 0
+    - record: stagewatch:controller_down:held
+      expr: |-
+        last_over_time(stagewatch:controller_down:seen[75s])
+        or (
+          (stagewatch:controller_down:held and last_over_time(stagewatch:controller_down:seen[6h]))
+          unless on (cluster, job) (up{job=~".*stagewatch.*"} == 1 unless on (cluster, job) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|controllers"} == 0)
+          unless on (cluster, job, scope) stagewatch_controller_up{job=~".*stagewatch.*"}
+        )
+    - record: stagewatch:source_down:seen
+      expr: |-
+        max by (cluster, job, source) (stagewatch_source_up{job=~".*stagewatch.*"}) == 0
+        or time() - max by (cluster, job, source) (stagewatch_source_last_success_timestamp_seconds{job=~".*stagewatch.*", source!="files"}) > 900
+    - record: stagewatch:source_down:held
+      expr: |-
+        last_over_time(stagewatch:source_down:seen[75s])
+        or (
+          (stagewatch:source_down:held and last_over_time(stagewatch:source_down:seen[6h]))
+          unless on (cluster, job) up{job=~".*stagewatch.*"} == 1
+        )
+    - alert: ProvisioningCrdMissing
+      expr: stagewatch:own_incident:seconds{cause="crd_missing"}
+      for: 30s
+      labels:
+        cause: crd_missing
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A controller needs a custom resource definition that is not installed.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the kind that is missing
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=200 | grep -F 'no matches for kind' | tail -n 3
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
+          {{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Restart the controller
+             kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCrdMissing
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningControllerDown
+      expr: stagewatch:own_incident:seconds{cause="controller_down"}
+      for: 210s
+      labels:
+        cause: controller_down
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
+             kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
+          {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+          {{ end }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
+             kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        runbook_url: http://localhost:19473/runbooks/ProvisioningControllerDown
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningSpecRejected
+      expr: stagewatch:own_incident:seconds{cause="spec_rejected"}
+      for: 30s
+      labels:
+        cause: spec_rejected
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server or a webhook refuses an object that is made from the cluster's definition.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the field that the error names
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct that field in the cluster's definition, template or class
+          {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+             helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningSpecRejected
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningQuotaExceeded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="quota_exceeded"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: quota_exceeded
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. {{ $e.quota_usage }}
+          {{ end }}{{ if and $e.quota_command }}{{ $n = print $n 1 }}{{ len $n }}. As an admin, raise the quota so that it fits
+             {{ $e.quota_command }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Or delete what the project no longer needs. To see what it uses, run this with its credentials
+             openstack quota show --usage
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningQuotaExceeded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="quota_exceeded"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: quota_exceeded
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. {{ $e.quota_usage }}
+          {{ end }}{{ if and $e.quota_command }}{{ $n = print $n 1 }}{{ len $n }}. As an admin, raise the quota so that it fits
+             {{ $e.quota_command }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Or delete what the project no longer needs. To see what it uses, run this with its credentials
+             openstack quota show --usage
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCloudTlsUntrusted
+      expr: stagewatch:own_incident:seconds{cause="cloud_tls_untrusted"}
+      for: 30s
+      labels:
+        cause: cloud_tls_untrusted
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's TLS certificate is not trusted.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. See which CA the credentials trust, if any
+             kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
+          {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCloudTlsUntrusted
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCloudUnreachable
+      expr: stagewatch:own_incident:seconds{cause="cloud_unreachable"}
+      for: 30s
+      labels:
+        cause: cloud_unreachable
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An OpenStack API does not answer.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the URL that fails
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that the OpenStack service behind that URL is up, and that the controller's pod can resolve its name and reach it
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCloudUnreachable
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCloudServiceMissing
+      expr: stagewatch:own_incident:seconds{cause="cloud_service_missing"}
+      for: 30s
+      labels:
+        cause: cloud_service_missing
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's catalog has no endpoint for a service that is needed, in this region and interface.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the cluster's clouds.yaml
+             openstack catalog list
+          {{ $n = print $n 1 }}{{ len $n }}. If the cloud has no Octavia, turn the API server's load balancer off
+          {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct region_name or interface
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCloudServiceMissing
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCredentialsInvalid
+      expr: stagewatch:own_incident:seconds{cause="credentials_invalid"}
+      for: 30s
+      labels:
+        cause: credentials_invalid
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud credentials are missing, malformed or refused.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret exists and has the key clouds.yaml
+             kubectl -n {{ $e.resource_namespace }} describe secret {{ $e.secret }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
+          {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCredentialsInvalid
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningPermissionDenied
+      expr: >-
+        stagewatch:own_incident:seconds{cause="permission_denied"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: permission_denied
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+             openstack role assignment list --names --auth-user --auth-project
+          {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+          {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        runbook_url: http://localhost:19473/runbooks/ProvisioningPermissionDenied
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="permission_denied"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: permission_denied
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+             openstack role assignment list --names --auth-user --auth-project
+          {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+          {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningExternalNetworkUnreachable
+      expr: stagewatch:own_incident:seconds{cause="external_network_unreachable"}
+      for: 30s
+      labels:
+        cause: external_network_unreachable
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Attach the subnet to a router whose gateway is on that external network
+             openstack router list --long
+          {{ $n = print $n 1 }}{{ len $n }}. Release the floating IPs that failed attempts left behind
+             openstack floating ip list --status DOWN
+        runbook_url: http://localhost:19473/runbooks/ProvisioningExternalNetworkUnreachable
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAddressPoolExhausted
+      expr: stagewatch:own_incident:seconds{cause="address_pool_exhausted"}
+      for: 30s
+      labels:
+        cause: address_pool_exhausted
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network has no free addresses left.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
+             openstack ip availability list
+          {{ $n = print $n 1 }}{{ len $n }}. Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
+             openstack floating ip list --status DOWN
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAddressPoolExhausted
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningFlavorNotFound
+      expr: stagewatch:own_incident:seconds{cause="flavor_not_found"}
+      for: 30s
+      labels:
+        cause: flavor_not_found
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The flavor does not exist, or the project cannot see it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use
+             openstack flavor list
+          {{ $n = print $n 1 }}{{ len $n }}. Give one of those by name, not by ID, in a new machine template
+          {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+             helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningFlavorNotFound
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningImageNotFound
+      expr: stagewatch:own_incident:seconds{cause="image_not_found"}
+      for: 30s
+      labels:
+        cause: image_not_found
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image does not exist, the project cannot see it, or several have its name.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
+             openstack image list --status active
+          {{ $n = print $n 1 }}{{ len $n }}. Upload or share the image, or make its name unique
+          {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+             helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningImageNotFound
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningNetworkAmbiguous
+      expr: stagewatch:own_incident:seconds{cause="network_ambiguous"}
+      for: 30s
+      labels:
+        cause: network_ambiguous
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Several networks or subnets match where exactly one must.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that match
+             openstack network list --long
+          {{ $n = print $n 1 }}{{ len $n }}. Give the network by its ID in the cluster's definition
+          {{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningNetworkAmbiguous
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningNetworkNotFound
+      expr: stagewatch:own_incident:seconds{cause="network_not_found"}
+      for: 30s
+      labels:
+        cause: network_not_found
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network, subnet or router that the definition names does not exist, or the project cannot see it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see
+             openstack network list --long
+          {{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the ID or the filter in the cluster's definition
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+             helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningNetworkNotFound
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningKeypairNotFound
+      expr: stagewatch:own_incident:seconds{cause="keypair_not_found"}
+      for: 30s
+      labels:
+        cause: keypair_not_found
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The SSH key pair does not exist for the user that makes the servers.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the cluster's own credential
+             openstack keypair list
+          {{ $n = print $n 1 }}{{ len $n }}. Create the key pair as that user, or take its name out of the definition
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningKeypairNotFound
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAvailabilityZoneInvalid
+      expr: stagewatch:own_incident:seconds{cause="availability_zone_invalid"}
+      for: 30s
+      labels:
+        cause: availability_zone_invalid
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The availability zone does not exist for that service.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the zones. Compute and volume zones may have different names
+             openstack availability zone list
+          {{ $n = print $n 1 }}{{ len $n }}. Correct the failure domain, controlPlaneAvailabilityZones or the storage class
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAvailabilityZoneInvalid
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningNoValidHost
+      expr: >-
+        stagewatch:own_incident:seconds{cause="no_valid_host"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: no_valid_host
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+             openstack server show {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningNoValidHost
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="no_valid_host"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: no_valid_host
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+             openstack server show {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningLoadbalancerNotActive
+      expr: >-
+        stagewatch:own_incident:seconds{cause="loadbalancer_not_active"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: loadbalancer_not_active
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server's load balancer does not become ACTIVE.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
+             openstack loadbalancer show {{ $e.load_balancer_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
+             openstack loadbalancer list
+          {{ $n = print $n 1 }}{{ len $n }}. Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
+        runbook_url: http://localhost:19473/runbooks/ProvisioningLoadbalancerNotActive
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="loadbalancer_not_active"} and on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: loadbalancer_not_active
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server's load balancer does not become ACTIVE.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
+             openstack loadbalancer show {{ $e.load_balancer_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
+             openstack loadbalancer list
+          {{ $n = print $n 1 }}{{ len $n }}. Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningServerMissing
+      expr: stagewatch:own_incident:seconds{cause="server_missing"}
+      for: 30s
+      labels:
+        cause: server_missing
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine's server was deleted in OpenStack.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See who deleted it
+             openstack server event list {{ $e.server_id }}
+          {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Delete the Machine, so that it is replaced
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+             kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningServerMissing
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningServerError
+      expr: >-
+        stagewatch:own_incident:seconds{cause="server_error"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: server_error
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server went to ERROR, or could not be made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
+             openstack server show {{ $e.server_id }} -c fault
+          {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningServerError
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="server_error"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: server_error
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server went to ERROR, or could not be made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
+             openstack server show {{ $e.server_id }} -c fault
+          {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningClusterResourceMissing
+      expr: >-
+        stagewatch:own_incident:seconds{cause="cluster_resource_missing"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: cluster_resource_missing
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Magnum has a cluster for which the management cluster has no Cluster.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: >-
+          Magnum's own status and health, a crash-looping autoscaler and WaitingFor
+          conditions do not show the cause.
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
+             openstack coe service list
+          {{ $n = print $n 1 }}{{ len $n }}. If the Cluster was never made, delete the Magnum cluster and make it again
+        runbook_url: http://localhost:19473/runbooks/ProvisioningClusterResourceMissing
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="cluster_resource_missing"} and on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: cluster_resource_missing
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Magnum has a cluster for which the management cluster has no Cluster.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: >-
+          Magnum's own status and health, a crash-looping autoscaler and WaitingFor
+          conditions do not show the cause.
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
+             openstack coe service list
+          {{ $n = print $n 1 }}{{ len $n }}. If the Cluster was never made, delete the Magnum cluster and make it again
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningMagnumStatusStale
+      expr: >-
+        stagewatch:own_incident:seconds{cause="magnum_status_stale"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: magnum_status_stale
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The work is done, but Magnum has not updated the cluster's status.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: >-
+          Magnum's own status and health, a crash-looping autoscaler and WaitingFor
+          conditions do not show the cause.
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
+             openstack coe service list
+          {{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restart the conductor, or mend its access to the management cluster
+        runbook_url: http://localhost:19473/runbooks/ProvisioningMagnumStatusStale
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="magnum_status_stale"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: magnum_status_stale
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The work is done, but Magnum has not updated the cluster's status.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: >-
+          Magnum's own status and health, a crash-looping autoscaler and WaitingFor
+          conditions do not show the cause.
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
+             openstack coe service list
+          {{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restart the conductor, or mend its access to the management cluster
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningApiServerUnreachable
+      expr: >-
+        stagewatch:own_incident:seconds{cause="api_server_unreachable"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: api_server_unreachable
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
+          {{ end }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
+             openstack loadbalancer status show {{ $e.load_balancer_id }}
+          {{ end }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        runbook_url: http://localhost:19473/runbooks/ProvisioningApiServerUnreachable
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="api_server_unreachable"} and on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: api_server_unreachable
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
+          {{ end }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
+             openstack loadbalancer status show {{ $e.load_balancer_id }}
+          {{ end }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningBootstrapFailed
+      expr: >-
+        stagewatch:own_incident:seconds{cause="bootstrap_failed"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: bootstrap_failed
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The server's console log shows that kubeadm or cloud-init failed on it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningBootstrapFailed
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="bootstrap_failed"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: bootstrap_failed
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The server's console log shows that kubeadm or cloud-init failed on it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
+          {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCniNotReady
+      expr: stagewatch:own_incident:seconds{cause="cni_not_ready"}
+      for: 30s
+      labels:
+        cause: cni_not_ready
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are not Ready because no network plugin (CNI) runs on them.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Look at the CNI's pods. If there are none, install a CNI; if they crash or cannot pull, read their logs and Events
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+             helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Install the CNI, or mend what stops its pods. The nodes then turn Ready by themselves
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCniNotReady
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCloudControllerNotReady
+      expr: >-
+        stagewatch:own_incident:seconds{cause="cloud_controller_not_ready"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id)
+        stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: cloud_controller_not_ready
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are Ready, but the cloud controller manager has not initialised them.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read its log. The nodes must be able to resolve, reach and trust Keystone
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} logs daemonset/openstack-cloud-controller-manager --tail=50
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the nodes' DNS, route or CA, or the credentials in the cloud configuration
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCloudControllerNotReady
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="cloud_controller_not_ready"} and on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: cloud_controller_not_ready
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are Ready, but the cloud controller manager has not initialised them.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read its log. The nodes must be able to resolve, reach and trust Keystone
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} logs daemonset/openstack-cloud-controller-manager --tail=50
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the nodes' DNS, route or CA, or the credentials in the cloud configuration
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningNodeNotJoined
+      expr: >-
+        stagewatch:own_incident:seconds{cause="node_not_joined"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: node_not_joined
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+             kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        runbook_url: http://localhost:19473/runbooks/ProvisioningNodeNotJoined
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="node_not_joined"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: node_not_joined
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+             openstack console log show --lines 100 {{ $e.server_id }}
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+             kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningNodeNotReady
+      expr: >-
+        stagewatch:own_incident:seconds{cause="node_not_ready"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: node_not_ready
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node has joined, but is not Ready.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
+             openstack server show {{ $e.server_id }} -c status -c OS-EXT-STS:power_state
+          {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the node last reported
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningNodeNotReady
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="node_not_ready"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: node_not_ready
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node has joined, but is not Ready.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
+             openstack server show {{ $e.server_id }} -c status -c OS-EXT-STS:power_state
+          {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the node last reported
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
+             kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningCidrOverlap
+      expr: stagewatch:own_incident:seconds{cause="cidr_overlap"}
+      for: 30s
+      labels:
+        cause: cidr_overlap
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The pod or service range overlaps an address that the cluster must reach.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the ranges
+             kubectl -n {{ $e.resource_namespace }} get clusters.cluster.x-k8s.io {{ $e.resource_name }} -o jsonpath='{.spec.clusterNetwork}'
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. They cannot be changed in place. Delete the cluster and make it again with ranges that do not overlap
+        runbook_url: http://localhost:19473/runbooks/ProvisioningCidrOverlap
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAddonFailed
+      expr: stagewatch:own_incident:seconds{cause="addon_failed"}
+      for: 30s
+      labels:
+        cause: addon_failed
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon failed in a way that is not retried.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the addon's chart, version and failure message
+             kubectl -n {{ $e.resource_namespace }} get {{ $e.object_ref }} -o yaml
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the chart version or the values. Any change to the addon makes the provider try again
+          {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+             helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAddonFailed
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAddonVolumePending
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_volume_pending"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_volume_pending
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon waits for a volume that is not being made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the claim's Events
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe persistentvolumeclaims
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the volume quota, the storage class and the Cinder driver's pods
+             openstack quota show --usage --volume
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAddonVolumePending
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_volume_pending"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_volume_pending
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon waits for a volume that is not being made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the claim's Events
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe persistentvolumeclaims
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the volume quota, the storage class and the Cinder driver's pods
+             openstack quota show --usage --volume
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAddonLoadbalancerPending
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_loadbalancer_pending"} unless on
+        (cluster, platform, subject_namespace, subject, subject_id)
+        stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_loadbalancer_pending
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon's Service waits for a load balancer that is not being made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the Service's Events
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe services
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the load balancer and floating IP quotas, the credential's roles, and that the Octavia provider is enabled
+             openstack loadbalancer provider list
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAddonLoadbalancerPending
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_loadbalancer_pending"} and on
+        (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_loadbalancer_pending
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon's Service waits for a load balancer that is not being made.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the Service's Events
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe services
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the load balancer and floating IP quotas, the credential's roles, and that the Octavia provider is enabled
+             openstack loadbalancer provider list
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningAddonStalled
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_stalled"} unless on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_stalled
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon does not finish installing.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for what its release waits for
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} get pods,persistentvolumeclaims,services
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+             helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the pods wait for. The provider tries again by itself
+        runbook_url: http://localhost:19473/runbooks/ProvisioningAddonStalled
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause="addon_stalled"} and on (cluster,
+        platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 30s
+      labels:
+        cause: addon_stalled
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon does not finish installing.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for what its release waits for
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} get pods,persistentvolumeclaims,services
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+             helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the pods wait for. The provider tries again by itself
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningDrainBlocked
+      expr: stagewatch:own_incident:seconds{cause="drain_blocked"}
+      for: 30s
+      labels:
+        cause: drain_blocked
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine cannot be removed because its node does not drain, or its volumes do not detach.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the pods that hold it
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+             (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Relax the disruption budget that allows none, or move the pod. A drain timeout on the pool prevents a repeat
+             kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get poddisruptionbudgets -A
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningDrainBlocked
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningDeletionBlocked
+      expr: stagewatch:own_incident:seconds{cause="deletion_blocked"}
+      for: 30s
+      labels:
+        cause: deletion_blocked
+        origin: stagewatch
+        owner: tenant
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Something that is being deleted is still in use, or does not go.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
+             openstack port list --long
+          {{ $n = print $n 1 }}{{ len $n }}. Leave the finalizers in place. Removing them leaks cloud resources
+          {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningDeletionBlocked
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningStuck
+      expr: >-
+        stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked"} unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 2m
+      labels:
+        origin: stagewatch
+        owner: operator
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+             kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+          {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+             stagewatch explain {{ $e.resource_name }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/ProvisioningStuck
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: SubjectDegraded
+      expr: >-
+        stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked"} and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      for: 2m
+      labels:
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+        next_steps: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+             kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+             kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+          {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+             grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+          {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+             stagewatch explain {{ $e.resource_name }}
+          {{ end }}
+        runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+    - alert: ProvisioningLongStuck
+      expr: stagewatch:incident:seconds >= 604800
+      for: 30s
+      labels:
+        origin: stagewatch
+        owner: "{{ if match \"^(spec_rejected|cloud_tls_untrusted|cloud_service_missing|credentials_invalid|external_network_unreachable|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|server_missing|cni_not_ready|cidr_overlap|addon_failed|drain_blocked|deletion_blocked)$\" $labels.cause }}tenant{{ else }}operator{{ end }}"
+        severity: info
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: |-
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has been stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}.{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}
+        next_steps: |
+          1. See its cause and the steps that would mend it
+             stagewatch explain {{ or $labels.subject_id $labels.subject }}
+          2. If nobody wants it, ask its owner to delete it: it may be holding quota
+          3. To keep it and hear no more, add it to ignore in stagewatch's configuration
+        runbook_url: http://localhost:19473/runbooks/ProvisioningLongStuck
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has been stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }} for over 7d: {{ $labels.cause }}"
+    - alert: CloudFaultWidespread
+      expr: >-
+        count by (cluster, cause) (count by (cluster, cause, project)
+        (stagewatch:widespread_incident:seconds))
+      for: 30s
+      labels:
+        origin: stagewatch
+        owner: operator
+        platform: openstack
+        scope: cause/{{ $labels.cause }}
+        severity: critical
+      annotations:
+        dashboard_url: http://localhost:3000/d/stagewatch-fleet
+        description: |-
+          {{ $value }} projects met {{ $labels.cause }} within minutes of each other, so the fault is probably the cloud's. {{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }}It holds up {{ len . }} subjects, such as {{ with $s.subject_namespace }}{{ . }}/{{ end }}{{ $s.subject }}.{{ $e := $s }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $s.cluster $s.platform $s.subject_namespace $s.subject $s.subject_id $s.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ with $e.object }}
+          Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+          Error: {{ . }}{{ end }}{{ end }}
+        ignore: What each subject's own steps say of its tenant's settings.
+        next_steps: |
+          1. See the error and the steps for one of them
+             stagewatch explain{{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }} {{ or $s.subject_id $s.subject }}{{ end }}
+          2. Check that you can sign in, and that the service which the error names answers
+             openstack token issue -c expires && openstack catalog list
+          3. Look for what changed for everyone: a certificate, a policy, an image or flavor that was removed
+        runbook_url: http://localhost:19473/runbooks/CloudFaultWidespread
+        status_url: http://localhost:19473/
+        summary: "{{ $labels.cause }} in {{ $value }} projects at once: suspect the cloud"
+    - alert: ControllerUnavailable
+      expr: max without (job) (stagewatch:controller_down:held)
+      for: 3m
+      labels:
+        cause: controller_down
+        origin: stagewatch
+        owner: operator
+        severity: critical
+      annotations:
+        dashboard_url: http://localhost:3000/d/stagewatch-health
+        description: "{{ $labels.controller }} has no available replica, so nothing that it drives can be made, changed, repaired or deleted.{{ with printf `stagewatch:incident:seconds{cluster=%q,scope=%q}` $labels.cluster $labels.scope | query }} Subjects that are overdue because of it: {{ len . }}.{{ end }}"
+        ignore: "The status of the objects that it drives: it is stale, and may look healthy."
+        next_steps: |
+          {{ $e := $labels }}{{ $n := "" }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
+             kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
+          {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+             kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+          {{ end }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
+             kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
+        status_url: http://localhost:19473/
+        summary: The controller {{ $labels.controller }} is down
+    - alert: StagewatchSourceDown
+      expr: >-
+        count by (cluster, job, upstream)
+        (label_replace(label_replace(stagewatch:source_down:held unless
+        (stagewatch:source_down:held{source=~"kubernetes_.+|controllers|controller_logs|workload_clusters|cluster_credentials"} and on (cluster, job)
+        stagewatch:source_down:held{source="kubernetes"}), "upstream", "$1", "source",
+        "(.+)"), "upstream", "$1", "source", "(openstack/.+)/.+"))
+      for: 10m
+      labels:
+        cause: source_down
+        origin: stagewatch
+        owner: operator
+        platform: stagewatch
+        scope: source/{{ $labels.upstream }}
+        severity: warning
+      annotations:
+        dashboard_url: http://localhost:3000/d/stagewatch-health
+        description: |-
+          {{ $labels.upstream }} is down, or its data is stale. Open incidents stand as they were, and new ones may be missed.{{ range printf `stagewatch:source_down:held{cluster=%q,job=%q,source=~"%s/.+"}` $labels.cluster $labels.job $labels.upstream | query | sortByLabel "source" }}
+          - {{ .Labels.source }}{{ end }}
+        next_steps: |
+          1. Read why. The reason names the permission, credential or address at fault
+             curl -s http://localhost:19473/api/v1/subjects | jq '.sources[] | select(.up | not)'
+          2. Mend that. stagewatch tries again by itself
+        runbook_url: http://localhost:19473/runbooks/StagewatchSourceDown
+        status_url: http://localhost:19473/
+        summary: stagewatch cannot read {{ $labels.upstream }}
+    - alert: StagewatchAbsent
+      expr: |-
+        count by (cluster, job) (last_over_time(up{job=~".*stagewatch.*"}[6h])) unless on (cluster, job) up{job=~".*stagewatch.*"} == 1
+        or absent(last_over_time(up{job=~".*stagewatch.*"}[6h]))
+      for: 10m
+      labels:
+        cause: exporter_absent
+        origin: stagewatch
+        owner: operator
+        platform: stagewatch
+        scope: stagewatch
+        severity: critical
+      annotations:
+        dashboard_url: http://localhost:3000/d/stagewatch-health
+        description: >-
+          No stagewatch{{ with $labels.job }} of the job {{ . }}{{ end }} answers, so no
+          new failure will be reported. Open alerts are held for 6h.
+        next_steps: |
+          1. See whether it runs and has loaded its sources
+             curl -i http://localhost:19473/readyz
+          2. If it does not, read its log. If it does, look at its target on Prometheus's page of targets
+        runbook_url: http://localhost:19473/runbooks/StagewatchAbsent
+        status_url: http://localhost:19473/
+        summary: Prometheus cannot scrape stagewatch
+    - alert: QuotaUsedUp
+      expr: stagewatch:quota_ratio:held >= 1
+      for: 15m
+      labels:
+        cause: quota_used_up
+        origin: stagewatch
+        owner: operator
+        platform: openstack
+        scope: project/{{ $labels.project_id }}
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-quota?var-project_id={{ $labels.project_id |
+          urlquery }}
+        description: "The project {{ or $labels.project_name $labels.project_id }} on {{ $labels.cloud }} uses {{ $value | humanizePercentage }} of its {{ $labels.openstack_service }} quota for {{ $labels.resource }}. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
+        next_steps: |
+          1. See the project's limits and usage
+             openstack quota show --usage {{ $labels.project_id }}
+          2. Raise the quota, or ask the project to delete what it no longer needs
+        runbook_url: http://localhost:19473/runbooks/QuotaUsedUp
+        status_url: http://localhost:19473/
+        summary: >-
+          The {{ $labels.openstack_service }} quota for {{ $labels.resource }} of the
+          project {{ or $labels.project_name $labels.project_id }} is used up
+    - alert: QuotaNearlyUsed
+      expr: stagewatch:quota_ratio:held < 1
+      for: 15m
+      labels:
+        cause: quota_nearly_used
+        origin: stagewatch
+        owner: operator
+        platform: openstack
+        scope: project/{{ $labels.project_id }}
+        severity: info
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-quota?var-project_id={{ $labels.project_id |
+          urlquery }}
+        description: "The project {{ or $labels.project_name $labels.project_id }} on {{ $labels.cloud }} uses {{ $value | humanizePercentage }} of its {{ $labels.openstack_service }} quota for {{ $labels.resource }}. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
+        next_steps: |
+          1. See the project's limits and usage
+             openstack quota show --usage {{ $labels.project_id }}
+          2. Raise the quota, or ask the project to delete what it no longer needs
+        runbook_url: http://localhost:19473/runbooks/QuotaNearlyUsed
+        status_url: http://localhost:19473/
+        summary: >-
+          The {{ $labels.openstack_service }} quota for {{ $labels.resource }} of the
+          project {{ or $labels.project_name $labels.project_id }} is nearly used
+    - alert: QuotaShortfall
+      expr: >-
+        stagewatch:quota_shortfall:held unless on (cluster, platform,
+        subject_namespace, subject, subject_id) stagewatch:incident:seconds
+      for: 5m
+      labels:
+        cause: quota_shortfall
+        origin: stagewatch
+        owner: operator
+        scope: project/{{ $labels.project_id }}
+        severity: warning
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: "{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} will not fit. It needs {{ $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
+        next_steps: |
+          1. See all that it needs beside the project's quotas
+             stagewatch explain {{ or $labels.subject_id $labels.subject }}
+          2. See the project's limits and usage
+             openstack quota show --usage {{ $labels.project_id }}
+          3. Raise the quota for {{ $labels.resource }} by {{ $value }} or more, or free that much
+        runbook_url: http://localhost:19473/runbooks/QuotaShortfall
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} will not fit: {{ $labels.resource }} is {{ $value }} short"
+    - alert: NoRoomToUpgrade
+      expr: >-
+        stagewatch:upgrade_shortfall:held unless on (cluster, platform,
+        subject_namespace, subject, subject_id) stagewatch:incident:seconds
+      for: 15m
+      labels:
+        cause: no_room_to_upgrade
+        origin: stagewatch
+        owner: operator
+        scope: project/{{ $labels.project_id }}
+        severity: info
+      annotations:
+        dashboard_url: >-
+          http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+          }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+          $labels.subject | urlquery }}
+        description: "{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair. It needs {{ $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
+        next_steps: |
+          1. See all that it needs beside the project's quotas
+             stagewatch explain {{ or $labels.subject_id $labels.subject }}
+          2. See the project's limits and usage
+             openstack quota show --usage {{ $labels.project_id }}
+          3. Raise the quota for {{ $labels.resource }} by {{ $value }} or more, or free that much
+        runbook_url: http://localhost:19473/runbooks/NoRoomToUpgrade
+        status_url: >-
+          http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+          $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+        summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair: {{ $labels.resource }} is {{ $value }} short"

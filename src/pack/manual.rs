@@ -1,0 +1,74 @@
+//! The manual's tables of metrics and alerts.
+
+use super::{alerts, duration, runbooks};
+use crate::causes::Catalogue;
+use crate::causes::steps::PLACEHOLDERS;
+use crate::config::Config;
+use crate::report::Metric;
+use crate::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
+
+fn code(names: &[&str]) -> String {
+    names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+}
+
+pub fn metrics() -> String {
+    let row = |metric: &Metric| {
+        let it = metric.declaration();
+        let own = if it.labels == QUOTA_LABELS { "Q".to_owned() } else { code(it.labels) };
+        let labels: Vec<_> =
+            [if it.of_subject { "S" } else { "" }, &own].into_iter().filter(|it| !it.is_empty()).collect();
+        format!("| `{}` | {} | {} |\n", it.name, labels.join(", "), it.help)
+    };
+    let values: String =
+        PLACEHOLDERS.iter().map(|(name, meaning)| format!("| `{name}` | {meaning} |\n")).collect();
+    format!(
+        "# Metrics\n\n\
+         All are gauges, served from memory. Their names, labels and label values are stable: a later release may add \
+         to them, but removes and renames none. A value that is not known is an absent series, never 0, and an empty \
+         label is left out. The usual `process_*` metrics are served too.\n\n\
+         - **S** is {}. Only subjects whose names can repeat have an id.\n\
+         - **Q** is {}. `resource` is the service's own key, in its own unit.\n\n\
+         | metric | labels | meaning |\n| --- | --- | --- |\n{}\n\
+         A degraded subject whose stages are all done has the `stage` label `none`. `scope` names what a cause is shared \
+         through: `controller/NAME`, `cloud/HOST`, `project/ID`, or else `subject/PLATFORM/NAME`. \
+         [Permissions](permissions.md) lists the values of `source`.\n\n\
+         ## The labels of the evidence\n\n\
+         `message` is the error itself: redacted, without request ids and times, and cut to 300 characters. \
+         `metrics.message: false` leaves it out. Beside it stand those of these labels that the cause's next steps use:\n\n\
+         | label | meaning |\n| --- | --- |\n{values}",
+        code(&SUBJECT_LABELS),
+        code(&QUOTA_LABELS),
+        Metric::ALL.iter().map(row).collect::<String>(),
+    )
+}
+
+pub fn alerts(config: &Config, catalogue: &Catalogue) -> String {
+    let pages = runbooks::all(config, catalogue);
+    let (mut of_causes, mut others) = (String::new(), String::new());
+    for alert in alerts::outlines(config, catalogue) {
+        let Some(page) = pages.iter().find(|page| page.name == alert.name) else { continue };
+        let start = format!(
+            "| [{0}](runbooks/{0}.md) | {1} | {2} |",
+            alert.name,
+            alert.severity.as_str(),
+            duration(alert.wait)
+        );
+        let meaning = page.summary.replace('|', "\\|");
+        match page.cause.as_ref().and_then(|code| catalogue.get(code)) {
+            Some(cause) => {
+                let definite = if cause.definite { ", definite" } else { "" };
+                of_causes +=
+                    &format!("{start} `{}`{definite} | {} | {meaning} |\n", cause.code, cause.owner.as_str());
+            }
+            None => others += &format!("{start} {meaning} |\n"),
+        }
+    }
+    format!(
+        "# Alerts\n\n\
+         Each name links to its runbook. [Alerting](alerting.md) says how to install, route and tune them.\n\n\
+         ## One for each cause\n\n\
+         | alert | severity | for | cause | owner | meaning |\n| --- | --- | --- | --- | --- | --- |\n{of_causes}\n\
+         ## The others\n\n\
+         | alert | severity | for | meaning |\n| --- | --- | --- | --- |\n{others}"
+    )
+}

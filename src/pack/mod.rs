@@ -1,0 +1,117 @@
+//! Generates the alerts, Alertmanager's configuration, the runbooks, the dashboards and the tables of the manual,
+//! all from the catalogue and the metric declarations.
+
+mod alertmanager;
+mod alerts;
+mod manual;
+pub mod runbooks;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::causes::Catalogue;
+use crate::config::{Config, Span};
+
+const NOTICE: &str =
+    "Written by `stagewatch generate`. Change the configuration or the catalogue, not this file.";
+
+/// Each file's path and content.
+pub fn files(config: &Config, catalogue: &Catalogue) -> Result<Vec<(String, String)>> {
+    let rules = alerts::rule_file(config, catalogue);
+    let mut files = vec![
+        ("alerts/stagewatch.rules.yaml".to_owned(), yaml(&rules)?),
+        ("alerts/kubernetes/prometheusrule.yaml".to_owned(), object(config, "v1", "PrometheusRule", &rules)?),
+        ("alerts/alertmanager/alertmanager.yaml".to_owned(), yaml(&alertmanager::file(config))?),
+        ("alerts/alertmanager/stagewatch.tmpl".to_owned(), alertmanager::template_file()),
+        (
+            "alerts/kubernetes/alertmanagerconfig.yaml".to_owned(),
+            object(config, "v1alpha1", "AlertmanagerConfig", &alertmanager::object_spec(config))?,
+        ),
+        ("docs/metrics.md".to_owned(), markdown(&manual::metrics())),
+        ("docs/alerts.md".to_owned(), markdown(&manual::alerts(config, catalogue))),
+    ];
+    let pages = runbooks::all(config, catalogue).into_iter();
+    files.extend(pages.map(|page| (format!("docs/runbooks/{}.md", page.name), markdown(&page.markdown))));
+    Ok(files)
+}
+
+/// Returns how many files it wrote.
+pub fn write(config: &Config, catalogue: &Catalogue, out: &Path) -> Result<usize> {
+    let files = files(config, catalogue)?;
+    for (name, content) in &files {
+        let path = out.join(name);
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&path, content));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(files.len())
+}
+
+fn yaml(value: &impl Serialize) -> Result<String> {
+    Ok(format!("# {NOTICE}\n{}", serde_saphyr::to_string(value)?))
+}
+
+fn markdown(text: &str) -> String {
+    format!("{}\n\n<!-- {NOTICE} -->\n", text.trim_end())
+}
+
+/// An object of prometheus-operator.
+fn object(config: &Config, version: &str, kind: &str, spec: &impl Serialize) -> Result<String> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Object<'a, Spec> {
+        api_version: String,
+        kind: &'a str,
+        metadata: serde_json::Value,
+        spec: &'a Spec,
+    }
+    let mut labels = config.alerts.object_labels.clone();
+    labels.entry("app.kubernetes.io/name".to_owned()).or_insert_with(|| "stagewatch".to_owned());
+    let metadata = json!({"name": "stagewatch", "labels": labels});
+    yaml(&Object { api_version: format!("monitoring.coreos.com/{version}"), kind, metadata, spec })
+}
+
+/// As Prometheus and Alertmanager write a duration.
+fn duration(span: Span) -> String {
+    let seconds = span.0.as_secs();
+    let unit = [(86_400, 'd'), (3600, 'h'), (60, 'm')]
+        .into_iter()
+        .find(|(size, _)| seconds > 0 && seconds.is_multiple_of(*size));
+    let (size, letter) = unit.unwrap_or((1, 's'));
+    format!("{}{letter}", seconds / size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_committed_pack_is_what_generate_writes() {
+        let (root, config, catalogue) =
+            (Path::new(env!("CARGO_MANIFEST_DIR")), Config::default(), Catalogue::load(&[]).unwrap());
+        if std::env::var_os("UPDATE_GOLDEN").is_some() {
+            write(&config, &catalogue, root).unwrap();
+        }
+        let files = files(&config, &catalogue).unwrap();
+        for (name, content) in &files {
+            let committed = std::fs::read_to_string(root.join(name)).unwrap_or_default();
+            assert!(committed == *content, "{name} has drifted; run `cargo run -- generate --out .`");
+        }
+        for folder in ["alerts", "dashboards", "docs/runbooks"] {
+            for entry in walkdir::WalkDir::new(root.join(folder))
+                .into_iter()
+                .flatten()
+                .filter(|it| it.file_type().is_file())
+            {
+                let hidden = entry.file_name().to_string_lossy().starts_with('.');
+                let generated = files.iter().any(|(name, _)| root.join(name) == entry.path());
+                assert!(generated || hidden, "{} is no longer generated; delete it", entry.path().display());
+            }
+        }
+    }
+}
