@@ -236,10 +236,9 @@ spec:
           Error: {{ . }}{{ end }}
         ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
         next_steps: |-
-          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. {{ $e.quota_usage }}
-          {{ end }}{{ if and $e.quota_command }}{{ $n = print $n 1 }}{{ len $n }}. As an admin, raise the quota so that it fits
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
              {{ $e.quota_command }}
-          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Or delete what the project no longer needs. To see what it uses, run this with its credentials
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
              openstack quota show --usage
           {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
              kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
@@ -270,10 +269,9 @@ spec:
           Error: {{ . }}{{ end }}
         ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
         next_steps: |-
-          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. {{ $e.quota_usage }}
-          {{ end }}{{ if and $e.quota_command }}{{ $n = print $n 1 }}{{ len $n }}. As an admin, raise the quota so that it fits
+          {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
              {{ $e.quota_command }}
-          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Or delete what the project no longer needs. To see what it uses, run this with its credentials
+          {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
              openstack quota show --usage
           {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
              kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
