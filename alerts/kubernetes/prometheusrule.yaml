@@ -1764,9 +1764,9 @@ spec:
         next_steps: |-
           {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
              kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
              kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-          {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
              kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
           {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
              grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
@@ -1799,9 +1799,9 @@ spec:
         next_steps: |-
           {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
              kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+          {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
              kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-          {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+          {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
              kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
           {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
              grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20

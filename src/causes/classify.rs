@@ -11,6 +11,8 @@ use crate::facts::Str;
 pub enum Speaker {
     Cloud,
     Kubernetes,
+    /// Anything on a platform other than Cluster API and Magnum, by its name.
+    On(&'static str),
 }
 
 pub(super) fn compile(patterns: &[String]) -> Result<Vec<Regex>> {
@@ -24,12 +26,27 @@ pub(super) fn compile(patterns: &[String]) -> Result<Vec<Regex>> {
     patterns.iter().map(one).collect()
 }
 
+/// The texts that tell one cause on some platforms.
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub code: Str,
+    /// Empty for all.
+    pub platforms: Vec<String>,
+    pub patterns: Vec<Regex>,
+    pub unless: Vec<Regex>,
+}
+
 impl Catalogue {
     /// The first cause with a pattern that matches, and the group `detail` of the first such pattern.
     pub fn classify(&self, text: &str, speaker: Speaker) -> Option<(&Cause, Str)> {
-        self.causes.iter().filter(|cause| speaker == Speaker::Cloud || !cause.from_cloud).find_map(|cause| {
-            let pattern = cause.patterns.iter().find(|pattern| pattern.is_match(text))?;
-            if cause.unless.iter().any(|pattern| pattern.is_match(text)) {
+        let platform = if let Speaker::On(platform) = speaker { platform } else { "capi" };
+        let applies =
+            |rule: &&Rule| rule.platforms.is_empty() || rule.platforms.iter().any(|name| name == platform);
+        self.rules.iter().filter(applies).find_map(|rule| {
+            let pattern = rule.patterns.iter().find(|pattern| pattern.is_match(text))?;
+            let cause =
+                self.get(&rule.code).filter(|cause| speaker != Speaker::Kubernetes || !cause.from_cloud)?;
+            if rule.unless.iter().any(|pattern| pattern.is_match(text)) {
                 return None;
             }
             let detail = pattern.captures(text).and_then(|found| found.name("detail"));

@@ -14,19 +14,30 @@ fn told(catalogue: &Catalogue, text: &str, speaker: Speaker) -> String {
     }
 }
 
+/// Each file of `texts/` is named for the platform that its texts are told on.
+fn texts() -> Vec<(Speaker, String)> {
+    let of_platform = |platform: &&crate::platforms::Platform| {
+        let path = format!("{}/src/causes/texts/{}.txt", env!("CARGO_MANIFEST_DIR"), platform.name);
+        let text = std::fs::read_to_string(path).unwrap_or_default();
+        let lines = text.lines().filter(|line| !line.starts_with('#'));
+        lines.map(|line| (Speaker::On(platform.name), line.to_owned())).collect::<Vec<_>>()
+    };
+    crate::platforms::ALL.iter().flat_map(of_platform).collect()
+}
+
 #[test]
 fn each_text_is_told_by_its_body() {
     let catalogue = Catalogue::load(&[]).unwrap();
-    for line in include_str!("texts.txt").lines().filter(|line| !line.starts_with('#')) {
+    for (speaker, line) in texts() {
         let (expected, text) = line.split_once(" <- ").unwrap();
-        assert_eq!(told(&catalogue, text, Speaker::Cloud), expected, "{text}");
+        assert_eq!(told(&catalogue, text, speaker), expected, "{text}");
     }
 }
 
 #[test]
 fn every_cause_with_patterns_has_a_text_in_the_table() {
-    for cause in Catalogue::load(&[]).unwrap().iter().filter(|cause| !cause.patterns.is_empty()) {
-        let mut lines = include_str!("texts.txt").lines();
+    for cause in Catalogue::load(&[]).unwrap().rules.iter().filter(|rule| !rule.patterns.is_empty()) {
+        let mut lines = texts().into_iter().map(|(_, line)| line);
         assert!(lines.any(|line| line.starts_with(&format!("{} ", cause.code))), "{}", cause.code);
     }
 }

@@ -184,7 +184,6 @@ causes:
     meaning: Nothing that stagewatch could read explains it.
     evidence: A stage is overdue, and no known error explains it. The alert names the deepest object that is not ready.
     impact: The subject makes no progress, or has stopped working.
-    platforms: []
     owner: operator
     next_steps:
       - use: show_object
