@@ -7,16 +7,20 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Object, Str};
-use crate::platforms::{Current, Evidence, Milestone};
+use crate::platforms::{Assessment, Current, Evidence, Finding, Milestone};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Memory {
     pub uid: Str,
     pub was_ready: bool,
+    pub paused: bool,
+    /// Its last verdict did without some of its objects. Their lack is then no reason to keep that verdict.
+    pub partly_read: bool,
     pub degraded_since: Option<Timestamp>,
     pub stage: Option<StageMemory>,
     pub fault: Option<Fault>,
+    pub restart: Option<Restart>,
     /// When each stage of the first install began and ended.
     pub finished: BTreeMap<Str, (Timestamp, Timestamp)>,
 }
@@ -27,17 +31,30 @@ pub struct StageMemory {
     pub started: Timestamp,
     /// The highest that was reached.
     pub milestone: Milestone,
-    /// When a definite fault was mended. The budget starts again there, or the repair would raise a new alert.
-    pub mended: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Fault {
     pub evidence: Evidence,
-    /// It was the cause, and stays so until the subject progresses even if its evidence goes.
+    /// False for definite evidence that has not lasted long enough yet.
+    pub was_cause: bool,
+    /// It stays the cause until the subject progresses, even if its evidence goes.
     pub held: bool,
-    /// It made the subject alarming, and waiting would not have cured it.
-    pub definite: bool,
+    /// Progress counts from here, not from the stage's best: an upgrade rises and falls with each Machine.
+    pub milestone: Milestone,
+}
+
+/// A cause went away, or a pause ended. The budget starts again, or the time lost would raise a new alert.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Restart {
+    pub at: Timestamp,
+    /// The cause that went. If it comes back, it was not mended and gets no new budget.
+    pub mended: Option<Str>,
+}
+
+fn is_beyond(milestone: Milestone, earlier: Milestone) -> bool {
+    milestone.goal != earlier.goal || milestone.reached > earlier.reached
 }
 
 impl Memory {
@@ -46,29 +63,66 @@ impl Memory {
         self.uid.is_empty() || root.tags().is_none_or(|tags| tags.uid == self.uid)
     }
 
-    /// Follows the subject into its current stage, and returns whether it has progressed.
-    pub fn enter(&mut self, current: Option<Current>, milestone: Milestone, now: Timestamp) -> bool {
-        let earlier = self.stage.take();
-        let same = |earlier: &&StageMemory| current.is_some_and(|current| earlier.name == current.stage);
-        let Some(mut stage) = earlier.as_ref().filter(same).cloned() else {
-            self.stage = current.map(|current| StageMemory {
-                name: current.stage.into(),
-                started: current.started.unwrap_or(now),
-                milestone,
-                mended: None,
-            });
-            return earlier.is_some() || current.is_some();
+    /// Catches up with an assessment, and gives its findings the times that retries have reset. Returns the cause
+    /// that still holds although its evidence has been erased.
+    pub fn follow(&mut self, seen: &mut Assessment, now: Timestamp) -> Option<Finding> {
+        self.uid = seen.tags.uid.clone();
+        self.follow_pause(seen.paused, now);
+        let moved = self.stage.as_ref().map(|it| it.name.as_str()) != seen.current.map(|it| it.stage);
+        self.stage = seen.current.map(|current| self.stage_after(current, seen.milestone, now));
+        self.degraded_since = match seen.degraded {
+            true => self.degraded_since.into_iter().chain(seen.degraded_since).min().or(Some(now)),
+            false => self.degraded_since.filter(|_| seen.may_be_repair),
         };
-        let started = current.and_then(|current| current.started);
-        let progressed =
-            milestone.goal != stage.milestone.goal || milestone.reached > stage.milestone.reached;
-        if progressed {
-            stage.milestone = milestone;
-            stage.started = started.unwrap_or(stage.started);
+        if seen.current.is_none() && !seen.degraded {
+            (self.fault, self.restart) = (None, None);
         }
-        // Without progress a later time means only that a retry has reset it.
-        stage.started = stage.started.min(started.unwrap_or(stage.started));
-        self.stage = Some(stage);
-        progressed
+        self.follow_fault(seen, moved, now)
+    }
+
+    fn follow_pause(&mut self, paused: bool, now: Timestamp) {
+        if paused {
+            // The clock is read afresh from the objects when the pause ends.
+            (self.stage, self.fault) = (None, None);
+        } else if self.paused {
+            self.restart = Some(Restart { at: now, mended: None });
+        }
+        self.paused = paused;
+    }
+
+    fn stage_after(&self, current: Current, milestone: Milestone, now: Timestamp) -> StageMemory {
+        let name = current.stage.into();
+        let Some(earlier) = self.stage.as_ref().filter(|earlier| earlier.name == current.stage) else {
+            return StageMemory { name, started: current.started.unwrap_or(now), milestone };
+        };
+        let started = current.started.unwrap_or(earlier.started);
+        match is_beyond(milestone, earlier.milestone) {
+            true => StageMemory { name, started, milestone },
+            // Without progress a later time means only that a retry has reset it.
+            false => StageMemory { name, started: started.min(earlier.started), ..*earlier },
+        }
+    }
+
+    fn follow_fault(&mut self, seen: &mut Assessment, moved: bool, now: Timestamp) -> Option<Finding> {
+        let fault = self.fault.take()?;
+        let Evidence { code, since: first_seen, .. } = &fault.evidence;
+        let mut again = seen.findings.iter_mut().filter(|it| it.evidence.code == *code).peekable();
+        if !moved && again.peek().is_some() {
+            for since in again.filter_map(|finding| finding.evidence.since.as_mut()) {
+                *since = first_seen.map_or(*since, |first| first.min(*since));
+            }
+            return None;
+        }
+        let progressed = moved || is_beyond(seen.milestone, fault.milestone);
+        if !progressed && (fault.held || !fault.was_cause) {
+            let held = fault.held.then(|| fault.evidence.clone());
+            self.fault = Some(fault);
+            return held.map(|evidence| Finding { evidence, erasable: true, ..Finding::default() });
+        }
+        // While something is still lost, one cause giving way to another is no repair.
+        if fault.was_cause && !seen.degraded {
+            self.restart = Some(Restart { at: now, mended: (!moved).then(|| code.clone()) });
+        }
+        None
     }
 }

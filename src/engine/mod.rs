@@ -179,13 +179,14 @@ impl Engine {
         let reads = view.into_reads();
 
         let earlier = self.published().subjects.get(key).cloned();
-        let blind = match (&verdict, &earlier) {
-            (Some(_), Some(earlier)) => {
-                reads.stale
-                    || reads.unreadable && !self.index.has_judged(key) && earlier.subject.state.is_alarming()
-            }
-            (Some(_), None) => reads.stale,
-            (None, _) => root.is_none() && !listed && (earlier.is_some() || remembered.is_some()),
+        let newly_unreadable = reads.unreadable && !memory.partly_read;
+        memory.partly_read = reads.unreadable;
+        let restored_incident =
+            !self.index.has_judged(key) && earlier.as_ref().is_some_and(|it| it.subject.state.is_alarming());
+        let known = earlier.is_some() || remembered.is_some();
+        let blind = match verdict {
+            Some(_) => reads.stale || newly_unreadable && restored_incident,
+            None => root.is_none() && !listed && known,
         };
         if blind {
             self.index.watch(key, reads.topics, None, false);

@@ -1,13 +1,15 @@
 //! From a platform's assessment to a state and one root cause: budgets, definite evidence and memory, applied
 //! in the same way to every platform.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use super::memory::{Fault, Memory};
 use super::{diagnosis, settings};
 use crate::causes::{UNKNOWN, redact};
 use crate::config::Config;
-use crate::platforms::{Assessment, DELETION, Finding, Platform, UPGRADE, View, Want};
+use crate::platforms::{Assessment, DELETION, Finding, Platform, StageProgress, View, Want};
 use crate::report::{Stage, State, Subject};
 
 pub struct Verdict {
@@ -26,71 +28,32 @@ pub fn reach(
 ) -> Verdict {
     let stage = seen.current.map(|current| current.stage);
     let stages = stages(view, config, platform, &seen, memory);
-    remember(view, &mut seen, memory);
+    let held = memory.follow(&mut seen, view.now);
     let stages = with_clock(stages, stage, memory);
 
-    let clock = memory
-        .stage
-        .as_ref()
-        .map(|it| it.started.max(seen.current.and_then(|it| it.progressed).unwrap_or(it.started)));
-    let overdue = stage.zip(clock).is_some_and(|(stage, clock)| {
-        let mended = memory.stage.as_ref().and_then(|it| it.mended).unwrap_or(clock);
-        view.has_passed(clock.max(mended), settings::budget(config, platform, &seen, stage))
-    });
-    let degraded = memory.degraded_since.is_some();
-    let failed = seen.findings.iter().any(|finding| finding.evidence.terminal);
-    let is_definite =
-        |finding: &Finding| view.catalogue.get(&finding.evidence.code).is_some_and(|it| it.definite);
-    let is_ripe = |finding: &Finding| {
-        let since = finding.evidence.since.or(memory.degraded_since).or(clock);
-        is_definite(finding) && since.is_some_and(|since| view.has_passed(since, config.definite_after.0))
-    };
-    let eligible =
-        |finding: &&Finding| overdue || (degraded || failed) && !finding.only_overdue || is_ripe(finding);
-    let order = |finding: &&Finding| {
-        (platform.rank(finding), finding.routine, !is_definite(finding), !finding.evidence.terminal)
-    };
-    let root = seen.findings.iter().filter(eligible).min_by_key(order);
-
-    let state = match (stage, root) {
-        _ if seen.paused => State::Paused,
-        _ if degraded => State::Degraded,
-        _ if failed => State::Failed,
-        (Some(_), _) if overdue || root.is_some() => State::Stuck,
-        (Some(_), _) if seen.afterwards => State::Ready,
-        (Some(DELETION), _) => State::Deleting,
-        (Some(_), _) => State::Progressing,
-        (None, _) if seen.stages.iter().all(|stage| stage.complete == Some(true)) => State::Ready,
-        (None, _) => State::Unknown,
-    };
+    let case = Case::new(view, config, platform, &seen, memory, held.as_ref());
+    let root = case.root();
+    let state = case.state(root);
     let root = root.filter(|_| state.is_alarming());
-    let ripe = root.is_some_and(is_ripe);
-    // A reboot or an automatic repair is no incident.
-    let lasting =
-        ripe || memory.degraded_since.is_none_or(|since| view.has_passed(since, config.degraded_after.0));
     let ignored = settings::is_ignored(view, config, &seen);
+    let alerting = state.is_alarming() && case.has_lasted(root) && !ignored;
+    let stuck_since = memory.degraded_since.or(case.clock).filter(|_| state.is_alarming());
+    let worth_fetching = state.is_alarming() && (case.overdue || case.degraded);
 
-    let suspect = root.or_else(|| seen.findings.iter().filter(|it| is_definite(it)).min_by_key(order));
-    if let Some(finding) = suspect.filter(|finding| finding.evidence.code != UNKNOWN) {
-        let evidence = diagnosis::redacted(finding.evidence.clone());
-        memory.fault = Some(Fault { evidence, held: root.is_some() && finding.erasable, definite: ripe });
+    if let Some(fault) = case.fault(root) {
+        memory.fault = Some(fault);
     }
     memory.was_ready |= state == State::Ready;
 
-    let wishes = std::mem::take(&mut seen.wishes);
-    let wishes: Vec<_> = wishes
-        .into_iter()
-        .filter(|wish| wish.always || state.is_alarming() && (overdue || degraded))
-        .collect();
+    let wishes: Vec<_> = seen.wishes.iter().filter(|wish| wish.always || worth_fetching).collect();
     let missing = seen.missing.iter().chain(wishes.iter().filter_map(|wish| wish.missing.as_ref()));
-    let stuck_since = memory.degraded_since.or(clock).filter(|_| state.is_alarming());
     let subject = Subject {
         state,
         stage: stage.filter(|_| !seen.afterwards).map(Into::into),
         cause: state.is_alarming().then(|| diagnosis::diagnose(view.catalogue, &seen, root)),
         stuck_since,
         long_stuck: stuck_since.is_some_and(|since| view.has_passed(since, config.alerts.long_stuck_after.0)),
-        alerting: state.is_alarming() && lasting && !ignored,
+        alerting,
         ignored,
         stages,
         symptoms: diagnosis::symptoms(&seen, root),
@@ -101,47 +64,132 @@ pub fn reach(
         quotas: seen.quotas,
     };
     let waiting = wishes.iter().any(|wish| wish.pending);
-    Verdict { subject, waiting, wants: wishes.into_iter().filter_map(|wish| wish.want).collect() }
+    Verdict { subject, waiting, wants: wishes.iter().filter_map(|wish| wish.want.clone()).collect() }
 }
 
-/// Brings the memory up to date, and puts back into the assessment what retries have erased.
-fn remember(view: &View, seen: &mut Assessment, memory: &mut Memory) {
-    memory.uid = seen.tags.uid.clone();
-    if seen.paused {
-        // The clock is read afresh from the objects when the pause ends.
-        (memory.stage, memory.fault) = (None, None);
-    }
-    let stage_before = memory.stage.as_ref().map(|stage| stage.name.clone());
-    let progressed = memory.enter(seen.current, seen.milestone, view.now);
+/// An assessment, with what the budget and the memory add to it.
+struct Case<'a, 'context> {
+    view: &'context View<'context>,
+    config: &'context Config,
+    platform: &'context Platform,
+    memory: &'context Memory,
+    seen: &'a Assessment,
+    /// The cause that is remembered, and no longer seen.
+    held: Option<&'a Finding>,
+    /// When the current stage began, or last made progress that counts.
+    clock: Option<Timestamp>,
+    overdue: bool,
+    /// It would be overdue, had its budget not started again.
+    late: bool,
+    degraded: bool,
+    failed: bool,
+}
 
-    // A repair replaces the lost Machine with a young one, which looks like a scale-up.
-    let unrepaired = seen.current.is_some_and(|current| !matches!(current.stage, UPGRADE | DELETION));
-    memory.degraded_since = match (seen.degraded, memory.degraded_since) {
-        (true, earlier) => earlier.into_iter().chain(seen.degraded_since).min().or(Some(view.now)),
-        (false, earlier) => earlier.filter(|_| unrepaired),
-    };
-
-    let Some(fault) = memory.fault.take() else { return };
-    let mut again =
-        seen.findings.iter_mut().filter(|finding| finding.evidence.code == fault.evidence.code).peekable();
-    let still_seen = again.peek().is_some();
-    let same_stage = memory.stage.as_ref().map(|stage| &stage.name) == stage_before.as_ref();
-    if still_seen && same_stage {
-        again.for_each(|it| {
-            it.evidence.since =
-                it.evidence.since.map(|since| since.min(fault.evidence.since.unwrap_or(since)))
-        });
-    } else if !progressed && (seen.current.is_some() || seen.degraded) && (fault.held || !fault.definite) {
-        if fault.held {
-            seen.findings.push(Finding {
-                evidence: fault.evidence.clone(),
-                erasable: true,
-                ..Finding::default()
-            });
+impl<'a, 'context> Case<'a, 'context> {
+    fn new(
+        view: &'context View<'context>,
+        config: &'context Config,
+        platform: &'context Platform,
+        seen: &'a Assessment,
+        memory: &'context Memory,
+        held: Option<&'a Finding>,
+    ) -> Self {
+        let progressed = seen.current.and_then(|current| current.progressed);
+        let clock = memory.stage.as_ref().map(|stage| stage.started).max(progressed);
+        let budget = seen.current.map(|current| settings::budget(config, platform, seen, current.stage));
+        let spent =
+            |since: Option<Timestamp>| since.zip(budget).is_some_and(|(at, it)| view.has_passed(at, it));
+        Self {
+            view,
+            config,
+            platform,
+            memory,
+            seen,
+            held,
+            clock,
+            overdue: spent(clock.max(memory.restart.as_ref().map(|restart| restart.at))),
+            late: spent(clock),
+            degraded: memory.degraded_since.is_some(),
+            failed: seen.findings.iter().chain(held).any(|finding| finding.evidence.terminal),
         }
-        memory.fault = Some(fault);
-    } else if let Some(stage) = memory.stage.as_mut().filter(|_| fault.definite && same_stage) {
-        stage.mended = Some(view.now);
+    }
+
+    fn has_passed(&self, since: Option<Timestamp>, wait: Duration) -> bool {
+        since.is_some_and(|since| self.view.has_passed(since, wait))
+    }
+
+    fn is_definite(&self, finding: &Finding) -> bool {
+        self.view.catalogue.get(&finding.evidence.code).is_some_and(|cause| cause.definite)
+    }
+
+    /// Definite, and for long enough.
+    fn is_ripe(&self, finding: &Finding) -> bool {
+        let since = finding.evidence.since.or(self.memory.degraded_since).or(self.clock);
+        self.is_definite(finding) && self.has_passed(since, self.config.definite_after.0)
+    }
+
+    fn has_come_back(&self, finding: &Finding) -> bool {
+        let mended = self.memory.restart.as_ref().and_then(|restart| restart.mended.as_ref());
+        !finding.routine && mended == Some(&finding.evidence.code)
+    }
+
+    fn can_be_cause(&self, finding: &Finding) -> bool {
+        let broken = self.degraded || self.failed;
+        self.overdue
+            || broken && !finding.only_overdue
+            || self.late && self.has_come_back(finding)
+            || self.is_ripe(finding)
+    }
+
+    fn deepest(&self, findings: impl Iterator<Item = &'a Finding>) -> Option<&'a Finding> {
+        findings.min_by_key(|finding| {
+            // What every install passes through does not explain a failure within the budget.
+            let weak = finding.routine && !self.overdue || finding.evidence.code == UNKNOWN;
+            let rank = self.platform.rank(finding);
+            (weak, rank, finding.routine, !self.is_definite(finding), !finding.evidence.terminal)
+        })
+    }
+
+    fn root(&self) -> Option<&'a Finding> {
+        let fresh = self.deepest(self.seen.findings.iter().filter(|it| self.can_be_cause(it)));
+        // The retry that erased the held cause has come to an end of its own.
+        let superseded = fresh.is_some_and(|fresh| self.is_definite(fresh) && !fresh.later_stage);
+        let held = self.held.filter(|held| !superseded && self.can_be_cause(held));
+        self.deepest(fresh.into_iter().chain(held))
+    }
+
+    fn state(&self, root: Option<&Finding>) -> State {
+        match self.seen.current.map(|current| current.stage) {
+            _ if self.seen.paused => State::Paused,
+            _ if self.degraded => State::Degraded,
+            _ if self.failed => State::Failed,
+            Some(_) if self.overdue || root.is_some() => State::Stuck,
+            Some(_) if self.seen.afterwards => State::Ready,
+            Some(DELETION) => State::Deleting,
+            Some(_) => State::Progressing,
+            None if self.seen.stages.iter().all(|stage| stage.complete == Some(true)) => State::Ready,
+            None => State::Unknown,
+        }
+    }
+
+    /// A reboot or an automatic repair is no incident.
+    fn has_lasted(&self, root: Option<&Finding>) -> bool {
+        let since = self.memory.degraded_since.max(self.memory.restart.as_ref().map(|restart| restart.at));
+        !self.degraded
+            || root.is_some_and(|root| self.is_ripe(root))
+            || self.has_passed(since, self.config.degraded_after.0)
+    }
+
+    /// What to remember: the cause, or else definite evidence that may become it.
+    fn fault(&self, root: Option<&'a Finding>) -> Option<Fault> {
+        let suspect = || self.deepest(self.seen.findings.iter().filter(|it| self.is_definite(it)));
+        let finding = root.or_else(suspect).filter(|finding| finding.evidence.code != UNKNOWN)?;
+        Some(Fault {
+            evidence: diagnosis::redacted(finding.evidence.clone()),
+            was_cause: root.is_some(),
+            held: root.is_some() && finding.erasable,
+            milestone: self.seen.milestone,
+        })
     }
 }
 
@@ -153,7 +201,7 @@ fn stages(
     seen: &Assessment,
     memory: &mut Memory,
 ) -> Vec<Stage> {
-    let one = |stage: &crate::platforms::StageProgress| {
+    let one = |stage: &StageProgress| {
         let mut times = None;
         if stage.complete == Some(true) {
             let watched = memory.stage.as_ref().filter(|it| it.name == stage.name && !memory.was_ready);

@@ -237,6 +237,7 @@ pub(super) fn cluster(json: &[u8]) -> Result<Object, String> {
 
 pub(super) fn pool(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let doc: Document = wire::read(json)?;
+    let refusal = cloning_failure(json);
     let (spec, status) = (&doc.spec, &doc.status);
     let version = if spec.version.is_empty() { &spec.template.spec.version } else { &spec.version };
     let plane = &spec.machine_template;
@@ -254,7 +255,24 @@ pub(super) fn pool(kind: Kind, json: &[u8]) -> Result<Object, String> {
         remediated: status.last_remediation.is_some(),
         deployment: doc.metadata.labels.get(DEPLOYMENT_LABEL).cloned(),
     };
-    Ok(doc.into_object(kind, Body::Pool(Box::new(body))))
+    let mut object = doc.into_object(kind, Body::Pool(Box::new(body)));
+    if let Some(refusal) =
+        refusal.filter(|it| !object.conditions.old && object.conditions.get(&it.name).is_none())
+    {
+        object.conditions = Conditions::new(object.conditions.iter().cloned().chain([refusal]).collect());
+    }
+    Ok(object)
+}
+
+/// Only the old set says why a template was refused. That is rare, so the set is not parsed otherwise.
+fn cloning_failure(json: &[u8]) -> Option<Condition> {
+    const REASON: &str = "TemplateCloningFailed";
+    memchr::memmem::find(json, REASON.as_bytes())?;
+    let document: serde_json::Value = serde_json::from_slice(json).ok()?;
+    let sets = ["/status/deprecated/v1beta1/conditions", "/status/conditions"];
+    let old = sets.iter().find_map(|path| document.pointer(path)?.as_array())?;
+    let mut conditions = old.iter().filter_map(|condition| Condition::deserialize(condition).ok());
+    conditions.find(|condition| condition.name == "MachinesCreated" && condition.reason.ends_with(REASON))
 }
 
 pub(super) fn machine(json: &[u8]) -> Result<Object, String> {

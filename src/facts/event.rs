@@ -53,8 +53,9 @@ pub(super) fn parse(json: &[u8]) -> Result<Option<Remark>, String> {
         None => Kind::named(&involved.kind),
     };
     let Some(kind) = kind else { return Ok(None) };
-    // CAPO gives `Failedcreatevolume` the type Normal.
-    let tone = if event.r#type == "Warning" || event.reason.starts_with("Failed") {
+    // `Failedcreatevolume` and `MachineMarkedUnhealthy` have the type Normal.
+    let bad_news = event.reason.starts_with("Failed") || event.reason == "MachineMarkedUnhealthy";
+    let tone = if event.r#type == "Warning" || bad_news {
         Tone::Error
     } else if kind.talks_to_cloud() && event.reason.starts_with("Successfulcreate") {
         Tone::Progress

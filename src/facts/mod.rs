@@ -16,7 +16,7 @@ pub mod plan;
 pub mod store;
 mod wire;
 
-pub use condition::{Condition, Conditions, Status};
+pub use condition::{Condition, Conditions};
 pub use controller::Controller;
 pub use kind::Kind;
 pub use object::{Body, Key, Object};

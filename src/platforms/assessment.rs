@@ -20,6 +20,8 @@ pub struct Assessment {
     pub paused: bool,
     pub degraded: bool,
     pub degraded_since: Option<Timestamp>,
+    /// What it is building may be the replacement for something lost. If it was degraded, it stays so.
+    pub may_be_repair: bool,
     pub milestone: Milestone,
     pub findings: Vec<Finding>,
     pub symptoms: Vec<Observation>,

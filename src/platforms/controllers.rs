@@ -14,6 +14,10 @@ pub const CRD_MISSING: &str = "crd_missing";
 
 /// A controller that lacks a CRD says so every ten seconds, while its other workers start.
 const COMPLAINT_INTERVAL: Duration = Duration::from_secs(30);
+/// A restart or an upgrade of a controller takes less than this.
+const RESTART: Duration = Duration::from_mins(2);
+/// A reconcile that goes on failing is tried again within this time.
+pub const LONGEST_RETRY: Duration = Duration::from_mins(20);
 
 fn deployments<'a>(view: &View<'a>, controller: Controller) -> Vec<&'a Object> {
     view.members(Kind::Deployment, controller.name(), None)
@@ -63,9 +67,8 @@ pub fn findings(view: &View, controller: Controller) -> impl Iterator<Item = Fin
 fn missing_crd(view: &View, controller: Controller) -> Option<Finding> {
     let notes = view.notes(&controller.key())?;
     let note = notes.errors.iter().find(|note| note.code.as_deref() == Some(CRD_MISSING))?;
-    if notes.progressed > note.last
-        && notes.progressed.is_some_and(|at| view.has_passed(at, COMPLAINT_INTERVAL))
-    {
+    let started_since = notes.progressed.filter(|at| Some(*at) > note.last);
+    if started_since.is_some_and(|at| view.has_passed(at, COMPLAINT_INTERVAL)) {
         return None;
     }
     let (namespace, name) = address(view, controller);
@@ -85,26 +88,31 @@ fn down(view: &View, controller: Controller) -> Option<Finding> {
         .filter(|pod| deployment.selects(pod))
         .find_map(|pod| pod.trouble());
     let unavailable = object.conditions.when_false("Available");
+    let since = unavailable.and_then(|condition| condition.since);
+    if since.is_some_and(|since| !view.has_passed(since, RESTART)) {
+        return None;
+    }
     let message = match (deployment.wanted, trouble, unavailable) {
         (0, ..) => "The Deployment is scaled to zero.".to_owned(),
         (_, Some(trouble), _) => format!("No replica is available: {trouble}"),
         (_, None, Some(condition)) => format!("No replica is available: {}", condition.text()),
         (_, None, None) => "No replica is available.".to_owned(),
     };
-    let finding =
-        Finding::new(CONTROLLER_DOWN, &object.key, message).since(unavailable.and_then(|it| it.since));
-    Some(blame(view, controller, finding))
+    Some(blame(view, controller, Finding::new(CONTROLLER_DOWN, &object.key, message).since(since)))
 }
 
 /// Points a `failed calling webhook` error at the controller behind the webhook, whose Service is in the detail.
-/// `None` if that controller has come back since.
+/// `None` if that controller has come back since, or runs and has not been complained of again.
 pub fn behind_webhook(view: &View, finding: Finding, last: Option<Timestamp>) -> Option<Finding> {
+    // An error in a condition stands for as long as it is shown. Nothing withdraws one in a log.
+    let ceased = finding.erasable && last.is_some_and(|last| view.has_passed(last, LONGEST_RETRY));
+    let finding = Finding { erasable: false, ..finding };
     let detail = finding.evidence.detail.clone();
     let Some((service, namespace)) = detail.split_once('.') else { return Some(finding) };
     let Some(controller) = Controller::behind_webhook(service) else {
         return Some(finding.with("controller", service).with("controller_namespace", namespace));
     };
-    let back = |it: &&Object| is_up(it) && it.conditions.true_since("Available") > last;
+    let back = |it: &&Object| is_up(it) && (ceased || it.conditions.true_since("Available") > last);
     (!deployments(view, controller).iter().any(back)).then(|| blame(view, controller, finding))
 }
 

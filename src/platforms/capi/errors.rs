@@ -6,8 +6,8 @@ use super::NETWORK;
 use super::tree::Tree;
 use crate::causes::{Speaker, UNKNOWN};
 use crate::facts::store::{Note, Notes};
-use crate::facts::{Key, Object, Origin};
-use crate::platforms::controllers::{self, CONTROLLER_DOWN, CRD_MISSING};
+use crate::facts::{Condition, Key, Kind, Object, Origin};
+use crate::platforms::controllers::{self, CONTROLLER_DOWN, CRD_MISSING, LONGEST_RETRY};
 use crate::platforms::{Assessment, DELETION, Finding, View};
 
 /// The Event and the log line of one attempt are at most this far apart.
@@ -15,6 +15,12 @@ const ONE_ATTEMPT: SignedDuration = SignedDuration::from_secs(5);
 
 /// Errors that any reconcile can meet, and the next one cures.
 const NOISE: &[&str] = &["the object has been modified", "context canceled", "Operation cannot be fulfilled"];
+
+const SPEC_REJECTED: &str = "spec_rejected";
+
+fn is_noise(text: &str) -> bool {
+    NOISE.iter().any(|words| text.contains(words))
+}
 
 /// A finding, and when it was last seen.
 pub struct Dated {
@@ -25,6 +31,22 @@ pub struct Dated {
 impl Dated {
     pub fn code(&self) -> &str {
         &self.finding.evidence.code
+    }
+
+    /// It says that something failed, not why, so it neither replaces a reason nor is replaced by one.
+    fn is_vague(&self) -> bool {
+        matches!(self.code(), "server_error" | "deletion_blocked")
+    }
+
+    /// It replaces the errors from before this time. One that the catalogue does not know must have come back.
+    fn replaces_before(&self) -> Option<Timestamp> {
+        match self.code() {
+            UNKNOWN => {
+                let (first, last) = self.finding.evidence.since.zip(self.last)?;
+                (last.duration_since(first) > ONE_ATTEMPT).then_some(first)
+            }
+            _ => self.last.filter(|_| !self.is_vague()),
+        }
     }
 }
 
@@ -49,7 +71,7 @@ pub fn noted<'a>(
         // Some Event times are rounded down to the second.
         let recent =
             note.last.is_none_or(|last| from.is_none_or(|from| last.as_second() >= from.as_second()));
-        recent && !(note.code.is_none() && NOISE.iter().any(|words| note.text.contains(words)))
+        recent && !(note.code.is_none() && is_noise(&note.text))
     };
     notes.into_iter().flat_map(|notes| &notes.errors).filter(holds).map(|note| {
         let finding = Finding::new(note.code.as_deref().unwrap_or(UNKNOWN), key, &note.text);
@@ -59,95 +81,81 @@ pub fn noted<'a>(
 
 /// Of the errors about one thing, those of its latest attempt, each dated from its earliest sighting.
 pub fn latest(view: &View, errors: Vec<Dated>) -> Vec<Finding> {
-    // These say that something failed, not why, so they replace no reason.
-    let vague = |error: &Dated| matches!(error.code(), "server_error" | "deletion_blocked");
-    // An error that the catalogue does not know replaces a known one only by coming back.
-    let speaks = |error: &Dated| match error.code() {
-        UNKNOWN => error
-            .finding
-            .evidence
-            .since
-            .filter(|first| error.last.is_some_and(|last| last.duration_since(*first) > ONE_ATTEMPT)),
-        _ => error.last.filter(|_| !vague(error)),
-    };
-    let newest = errors.iter().filter_map(speaks).max();
-    let sightings =
-        |code: &str| -> Vec<&Dated> { errors.iter().filter(|other| other.code() == code).collect() };
-    let current = errors.iter().filter_map(|error| {
-        let same = sightings(error.code());
-        let last = same.iter().filter_map(|other| other.last).max();
-        let replaced =
-            newest.is_some_and(|newest| last.is_none_or(|last| newest.duration_since(last) > ONE_ATTEMPT));
-        if replaced
-            && !vague(error)
-            && (last.is_some()
-                || errors.iter().any(|other| !matches!(other.code(), UNKNOWN) && speaks(other).is_some()))
-        {
+    let newest = errors.iter().filter_map(Dated::replaces_before).max();
+    let dated_reason = errors.iter().any(|it| it.code() != UNKNOWN && it.replaces_before().is_some());
+    let current = |error: &Dated| {
+        let sightings = || errors.iter().filter(|other| other.code() == error.code());
+        let last = sightings().filter_map(|other| other.last).max();
+        let replaced = match last {
+            Some(last) => newest.is_some_and(|newest| newest.duration_since(last) > ONE_ATTEMPT),
+            None => dated_reason,
+        };
+        if replaced && !error.is_vague() {
             return None;
         }
-        let finding =
-            error.finding.clone().since(same.iter().filter_map(|other| other.finding.evidence.since).min());
+        let first = sightings().filter_map(|other| other.finding.evidence.since).min();
+        let finding = error.finding.clone().since(first);
         match error.code() {
-            CONTROLLER_DOWN => {
-                controllers::behind_webhook(view, Finding { erasable: false, ..finding }, last)
-            }
+            CONTROLLER_DOWN => controllers::behind_webhook(view, finding, last),
             _ => Some(finding),
         }
-    });
-    current.collect()
+    };
+    errors.iter().filter_map(current).collect()
 }
 
 /// What Cluster API's own controllers complain of. Their conditions mostly repeat those of the objects below, so
 /// only faults that arise at this level are taken from them.
 pub fn of_cluster_api(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessment) {
+    let Key { namespace, name, .. } = &tree.object.key;
     // Their logs have no line for a success, so any step forward ends what they said before it.
-    let turned_true = |object: &Object| {
-        object
-            .conditions
-            .iter()
-            .filter(|it| it.is_true() && !it.is_abnormal())
-            .filter_map(|it| it.since)
-            .max()
-    };
-    let machines = tree.members.iter().filter_map(|member| member.object.created).max();
-    let pools = tree.pools().map(|(object, _)| object);
-    let sets =
-        view.members(crate::facts::Kind::MachineSet, &tree.object.key.name, Some(&tree.object.key.namespace));
-    for object in [tree.object].into_iter().chain(pools).chain(sets) {
-        let key = &object.key;
-        let mut errors = Vec::new();
-        for condition in object.conditions.iter().filter(|condition| condition.is_abnormal()) {
-            let reason = condition.reason.as_str();
-            let refused = reason.ends_with("TemplateCloningFailed")
-                || condition.name == "TopologyReconciled" && reason.ends_with("ReconcileFailed");
-            let mut error = shown(view, key, condition.text(), condition.since);
-            if refused
-                && error.code() == UNKNOWN
-                && !NOISE.iter().any(|words| condition.message.contains(words))
-            {
-                error.finding.evidence.code = "spec_rejected".into();
-            }
-            if refused || error.code() == CONTROLLER_DOWN {
-                errors.push(error);
-            }
-        }
-        let from = turned_true(object).max(machines).max(tree.object.created).max(tree.object.deleted);
-        let notes = view.notes(key);
-        let logged = |error: &Dated| {
-            let mut notes = notes.into_iter().flat_map(|notes| &notes.errors);
-            notes.any(|note| note.origin == Origin::Log && note.text == error.finding.evidence.message)
-        };
-        errors.extend(noted(key, notes, from).filter(|error| match error.code() {
-            // Told from the Machines, which know whether a server is running.
-            "api_server_unreachable" => false,
-            // In the other stages every reconcile fails in some way until the API answers.
-            UNKNOWN => logged(error) && matches!(stage, Some(NETWORK | DELETION)),
-            _ => true,
-        }));
+    let newest_machine = tree.members.iter().filter_map(|member| member.object.created).max();
+    let trouble_began = out.current.and_then(|current| current.started).max(out.degraded_since);
+    let trouble_began = trouble_began.or_else(|| view.now.checked_sub(LONGEST_RETRY).ok());
+    let from = newest_machine.max(trouble_began).max(tree.object.created);
+
+    // A MachineSet that was scaled to nothing keeps the complaint about its template.
+    let sets = view.members(Kind::MachineSet, name, Some(namespace));
+    let sets = sets.into_iter().filter(|set| set.pool().is_some_and(|set| set.wanted > 0));
+    for object in [tree.object].into_iter().chain(tree.pools().map(|(object, _)| object)).chain(sets) {
+        let abnormal = object.conditions.iter().filter(|condition| condition.is_abnormal());
+        let mut errors: Vec<_> = abnormal.filter_map(|it| refusal(view, &object.key, it)).collect();
+        errors.extend(complaints(view, object, stage, from.max(last_step_forward(object))));
         for finding in latest(view, errors) {
-            let lasting = matches!(&*finding.evidence.code, CRD_MISSING | "spec_rejected");
-            out.findings
-                .push(tree.below_cluster(Finding { erasable: finding.erasable && !lasting, ..finding }));
+            let lasting = matches!(&*finding.evidence.code, CRD_MISSING | SPEC_REJECTED);
+            let erasable = finding.erasable && !lasting;
+            out.findings.push(tree.below_cluster(Finding { erasable, ..finding }));
         }
     }
+}
+
+fn last_step_forward(object: &Object) -> Option<Timestamp> {
+    let good = object.conditions.iter().filter(|it| it.is_true() && !it.is_abnormal());
+    good.filter_map(|condition| condition.since).max()
+}
+
+/// The error in a condition that says that the management cluster would not take an object.
+fn refusal(view: &View, key: &Key, condition: &Condition) -> Option<Dated> {
+    let refused = condition.reason.ends_with("TemplateCloningFailed")
+        || condition.name == "TopologyReconciled" && condition.reason.ends_with("ReconcileFailed");
+    let mut error = shown(view, key, condition.text(), condition.since);
+    if refused && error.code() == UNKNOWN && !is_noise(&condition.message) {
+        error.finding.evidence.code = SPEC_REJECTED.into();
+    }
+    (refused || error.code() == CONTROLLER_DOWN).then_some(error)
+}
+
+/// The Events and log lines about one of Cluster API's objects that can be a cause.
+fn complaints(view: &View, object: &Object, stage: Option<&str>, from: Option<Timestamp>) -> Vec<Dated> {
+    let notes = view.notes(&object.key);
+    let unknown = notes.and_then(|notes| notes.errors.iter().find(|note| note.code.is_none()));
+    let telling = |error: &Dated| match error.code() {
+        // Told from the Machines, which know whether a server is running.
+        "api_server_unreachable" => false,
+        // In the other stages every reconcile fails in some way until the API answers.
+        UNKNOWN => {
+            matches!(stage, Some(NETWORK | DELETION)) && unknown.is_some_and(|it| it.origin == Origin::Log)
+        }
+        _ => true,
+    };
+    noted(&object.key, notes, from).filter(telling).collect()
 }

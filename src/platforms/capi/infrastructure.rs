@@ -47,7 +47,7 @@ pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessmen
             key,
             "The load balancer exists, but the API has no address.",
         );
-        out.findings.push(tree.below_cluster(finding.routine()));
+        out.findings.push(tree.below_cluster(finding.routine().erasable()));
     }
     out.set("secret", &infrastructure.secret);
     out.set("load_balancer_id", &infrastructure.load_balancer_id);

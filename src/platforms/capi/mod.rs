@@ -7,9 +7,11 @@
 //! ```
 
 mod addons;
+mod clocks;
 mod demand;
 mod errors;
 mod gauges;
+mod history;
 mod infrastructure;
 mod nodes;
 mod overlap;
@@ -151,7 +153,7 @@ fn drivers(tree: &Tree, stage: Option<&str>) -> Vec<Controller> {
     let kubeadm = tree.control_plane.is_some();
     let candidates = [
         (Controller::Capo, tree.on_openstack() && !addon_stage),
-        (Controller::AddonProvider, addon_stage && tree.addons.iter().any(|(_, addon)| !addon.is_deployed())),
+        (Controller::AddonProvider, addon_stage && tree.awaited_addons(stage).next().is_some()),
         (Controller::Capi, true),
         (Controller::KubeadmControlPlane, kubeadm && (node_stage || stage == DELETION)),
         (Controller::KubeadmBootstrap, kubeadm && node_stage),
@@ -179,7 +181,8 @@ fn is_paused(tree: &Tree, stage: Option<&str>) -> bool {
 
 fn milestone(tree: &Tree) -> Milestone {
     let count = |items: usize| u32::try_from(items).unwrap_or(u32::MAX);
-    let live = || tree.members.iter().filter(|member| member.object.deleted.is_none());
+    let live =
+        || tree.members.iter().filter(|it| it.object.deleted.is_none() && it.deleted_server().is_none());
     let steps = live()
         .flat_map(|it| [it.has_server(), it.machine.node.is_some(), it.is_ready()])
         .filter(|done| *done);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::stages;
+use super::history;
 use super::tree::{Member, Tree};
 use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK};
 use crate::facts::store::Note;
@@ -12,6 +12,8 @@ const API_UNREACHABLE: &str = "api_server_unreachable";
 
 /// Cluster API logs a failed connection twice a minute, and nothing for a good one.
 const RECONNECT: Duration = Duration::from_secs(300);
+/// An ordinary drain is over within this time, which is also the charts' limit for one.
+const DRAIN: Duration = Duration::from_mins(5);
 
 pub fn is_cni_message(text: &str) -> bool {
     ["NetworkPluginNotReady", "cni plugin not initialized", "cni config uninitialized"]
@@ -28,10 +30,14 @@ pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessmen
         out.findings.extend(unreachable(view, tree, stage));
     } else {
         for member in tree.members_of_stage(stage) {
-            out.findings.extend(of_member(tree, member, stage).map(|finding| tree.place(member, finding)));
+            let finding = match member.object.deleted {
+                Some(deleted) => draining(member).filter(|_| view.has_passed(deleted, DRAIN)),
+                None => of_member(tree, member, stage),
+            };
+            out.findings.extend(finding.map(|finding| tree.place(member, finding)));
         }
     }
-    if stages::is_remediating(view, tree, None) {
+    if history::is_remediating(view, tree) {
         out.symptom(
             "MachineHealthCheck",
             "Machines are being replaced. That follows from the fault, and hides it at each turn.",
@@ -42,17 +48,25 @@ pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessmen
 fn failed_connection<'a>(view: &View<'a>, tree: &Tree) -> Option<&'a Note> {
     let objects = [tree.object].into_iter().chain(tree.control_plane.map(|(object, _)| object));
     let notes = objects.filter_map(|object| view.notes(&object.key)).flat_map(|notes| &notes.errors);
-    notes.filter(|note| note.code.as_deref() == Some(API_UNREACHABLE)).max_by_key(|note| note.last)
+    let failures = notes.filter(|note| note.code.as_deref() == Some(API_UNREACHABLE));
+    failures.filter(|note| note.last >= tree.object.created).max_by_key(|note| note.last)
 }
 
-/// Before Cluster API 1.9 there is no probe, and only the log tells.
+/// Before Cluster API 1.9 there is no probe, and only the log tells, or that no Node can be inspected.
 pub fn is_cut_off(view: &View, tree: &Tree) -> bool {
     let last_contact = tree.members.iter().filter_map(Member::ready_since).max().max(tree.initialized_at());
     let logged = || {
         let last = failed_connection(view, tree).and_then(|note| note.last);
         last > last_contact && last.is_some_and(|last| !view.has_passed(last, RECONNECT))
     };
-    tree.lost_connection().is_some() || tree.object.conditions.old && logged()
+    tree.lost_connection().is_some() || tree.object.conditions.old && (sees_no_node(tree) || logged())
+}
+
+fn sees_no_node(tree: &Tree) -> bool {
+    let mut joined = tree.members.iter().filter(|member| member.machine.node.is_some()).peekable();
+    let unseen =
+        |member: &Member| member.node_condition().is_some_and(|it| it.reason == "NodeInspectionFailed");
+    joined.peek().is_some() && joined.all(unseen)
 }
 
 fn unreachable(view: &View, tree: &Tree, stage: Option<&str>) -> Option<Finding> {
@@ -65,7 +79,8 @@ fn unreachable(view: &View, tree: &Tree, stage: Option<&str>) -> Option<Finding>
     let message = match (failed_connection(view, tree), probe) {
         (Some(note), _) => note.text.as_str(),
         (None, Some(probe)) => probe.text(),
-        (None, None) => "The server is running, but the control plane has never answered.",
+        (None, None) if starting => "The server is running, but the control plane has never answered.",
+        (None, None) => "Cluster API cannot read any of the cluster's Nodes.",
     };
     let object = running.filter(|_| starting).map_or(tree.object, |member| member.object);
     let finding =
@@ -77,17 +92,19 @@ fn unreachable(view: &View, tree: &Tree, stage: Option<&str>) -> Option<Finding>
     })
 }
 
+fn draining(member: &Member) -> Option<Finding> {
+    let conditions = &member.object.conditions;
+    let new = conditions
+        .when_true("Deleting")
+        .filter(|it| matches!(&*it.reason, "DrainingNode" | "WaitingForVolumeDetach"));
+    let blocked = new
+        .or(conditions.when_false("DrainingSucceeded"))
+        .or(conditions.when_false("VolumeDetachSucceeded"))?;
+    Some(Finding::new("drain_blocked", &member.object.key, blocked.text()).since(member.object.deleted))
+}
+
 fn of_member(tree: &Tree, member: &Member, stage: Option<&str>) -> Option<Finding> {
-    let (key, conditions) = (&member.object.key, &member.object.conditions);
-    if member.object.deleted.is_some() {
-        let new = conditions
-            .when_true("Deleting")
-            .filter(|it| matches!(&*it.reason, "DrainingNode" | "WaitingForVolumeDetach"));
-        let blocked = new
-            .or(conditions.when_false("DrainingSucceeded"))
-            .or(conditions.when_false("VolumeDetachSucceeded"))?;
-        return Some(Finding::new("drain_blocked", key, blocked.text()).since(member.object.deleted));
-    }
+    let key = &member.object.key;
     if member.is_ready() || !member.has_server() || member.deleted_server().is_some() {
         return None;
     }

@@ -4,20 +4,28 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::stages::{Past, past};
+use super::history::{Past, past};
 use super::tree::{Member, Tree};
-use super::{NETWORK, REMAINING_ADDONS};
+use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, REMAINING_ADDONS, REMAINING_NODES};
 use crate::facts::Str;
-use crate::platforms::{Assessment, DELETION, Finding, UPGRADE, View};
+use crate::platforms::{Assessment, Finding, View};
 
+/// Comes after the other findings, as it is a suspicion that gives way to any definite one.
 pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessment) {
-    // Ranges matter only once a server runs, and cannot be what is wrong with a cluster that has worked with them.
-    let proven =
-        view.was_ready || out.degraded || past(view, tree) == Past::Worked && stage != Some(REMAINING_ADDONS);
-    if matches!(stage, None | Some(NETWORK | UPGRADE | DELETION))
-        || proven
-        || !tree.members.iter().any(Member::has_server)
-    {
+    let Some(stage @ (FIRST_CONTROL_PLANE | ESSENTIAL_ADDONS | REMAINING_NODES | REMAINING_ADDONS)) = stage
+    else {
+        return;
+    };
+    // Ranges cannot be what is wrong with something that has worked with them.
+    let has_worked = match stage {
+        REMAINING_ADDONS => view.was_ready || tree.awaited_addons(stage).all(|(_, addon)| addon.has_revision),
+        _ => past(view, tree) == Past::Worked,
+    };
+    let definite = |finding: &Finding| {
+        !finding.later_stage && view.catalogue.get(&finding.evidence.code).is_some_and(|cause| cause.definite)
+    };
+    let in_use = tree.members.iter().any(Member::has_server);
+    if has_worked || out.degraded || !in_use || out.findings.iter().any(definite) {
         return;
     }
     if let Some(message) = first_overlap(tree) {

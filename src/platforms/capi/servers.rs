@@ -2,7 +2,10 @@
 //!
 //! From CAPO 0.11 everything above the OpenStackServer goes on saying `WaitingForBootstrapData`, whatever is wrong.
 
+use jiff::Timestamp;
+
 use super::errors::{self, Dated};
+use super::history::{Past, past};
 use super::tree::{Member, Part, Tree};
 use super::{NETWORK, REMAINING_ADDONS};
 use crate::causes::UNKNOWN;
@@ -16,33 +19,46 @@ pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessmen
     if stage == Some(NETWORK) {
         return;
     }
-    let Key { namespace, name, .. } = &tree.object.key;
-    let checks = view.members(Kind::MachineHealthCheck, name, Some(namespace));
+    let mut unexplained = Vec::new();
     for member in &tree.members {
-        let awaited = tree.members_of_stage(stage).any(|other| std::ptr::eq(other, member));
-        let replaced =
-            checks.iter().filter_map(|it| it.health_check()).any(|check| check.covers(member.machine));
-        // A refused or broken server is final from 0.11 on, which is when the OpenStackServer came.
-        let is_final = |(object, server): &Part<Server>| {
-            object.key.kind == Kind::OpenStackServer && server.state == "ERROR"
-        };
-        let terminal = member.below.iter().any(is_final)
-            && !replaced
-            && member.object.deleted.or(tree.object.deleted).is_none();
-        for mut finding in of_member(view, tree, member) {
-            if matches!(stage, None | Some(REMAINING_ADDONS)) && !out.degraded {
+        let findings = of_member(view, tree, member);
+        if !member.has_server() && findings.iter().all(|finding| finding.evidence.code == UNKNOWN) {
+            unexplained.push(member);
+        }
+        // Credentials can die under a Machine that needs nothing more from the cloud.
+        let working = member.is_ready() && member.object.deleted.or(tree.object.deleted).is_none();
+        let harmless = !out.degraded && (working || matches!(stage, None | Some(REMAINING_ADDONS)));
+        for mut finding in findings {
+            if harmless {
                 out.symptom(finding.evidence.object, finding.evidence.message);
                 continue;
             }
-            finding.later_stage = !awaited && !out.degraded;
-            finding.evidence.terminal = terminal && finding.evidence.code != UNKNOWN;
+            finding.later_stage = !member.is_awaited_in(stage) && !out.degraded;
+            finding.evidence.terminal = finding.evidence.code != UNKNOWN && is_final(view, tree, member);
             out.findings.push(tree.place(member, finding.erasable()));
         }
     }
-    match stage {
-        Some(DELETION) => out.findings.extend(left_behind(view, tree)),
-        _ => out.findings.extend(tree.pools().flat_map(|(pool, _)| of_predecessors(view, tree, pool, stage))),
+    if stage == Some(DELETION) {
+        return out.findings.extend(left_behind(view, tree));
     }
+    // On a working cluster, what stopped an earlier scale-up says nothing about this one.
+    let began = out.current.and_then(|it| it.started).filter(|_| past(view, tree) == Past::Worked);
+    for (pool, _) in tree.pools() {
+        let Some(member) = unexplained.iter().find(|member| member.belongs_to(pool)) else { continue };
+        let later_stage = !member.is_awaited_in(stage);
+        let found = of_predecessors(view, tree, pool, began).into_iter();
+        out.findings.extend(found.map(|it| tree.below_cluster(Finding { later_stage, ..it.elsewhere() })));
+    }
+}
+
+/// From 0.11 on, which is when the OpenStackServer came, only a new Machine tries a refused or broken server again.
+fn is_final(view: &View, tree: &Tree, member: &Member) -> bool {
+    let Key { namespace, name, .. } = &tree.object.key;
+    let broken =
+        |(object, server): &Part<Server>| object.key.kind == Kind::OpenStackServer && server.state == "ERROR";
+    let checks = view.members(Kind::MachineHealthCheck, name, Some(namespace));
+    let replaced = checks.iter().filter_map(|it| it.health_check()).any(|check| check.covers(member.machine));
+    member.below.iter().any(broken) && !replaced && member.object.deleted.or(tree.object.deleted).is_none()
 }
 
 fn of_member(view: &View, tree: &Tree, member: &Member) -> Vec<Finding> {
@@ -51,21 +67,17 @@ fn of_member(view: &View, tree: &Tree, member: &Member) -> Vec<Finding> {
     {
         return vec![Finding::new("server_missing", &object.key, condition.text()).since(condition.since)];
     }
-    let deleted = tree.object.deleted.or(member.object.deleted);
+    let going = tree.object.deleted.or(member.object.deleted);
+    // Why a Machine that is being replaced got no server still explains its pool.
+    let from = tree.object.deleted.or(member.object.deleted.filter(|_| member.has_server()));
     let mut errors = Vec::new();
     for part @ (object, _) in member.below.iter().rev() {
-        errors.extend(
-            shown(view, *part, member).into_iter().filter(|error| deleted.is_none() || error.last >= deleted),
-        );
-        if deleted.is_some() || !member.has_server() {
-            errors.extend(errors::noted(
-                &object.key,
-                view.notes(&object.key),
-                deleted.or(tree.object.created),
-            ));
+        errors.extend(shown(view, *part, member).into_iter().filter(|error| error.last >= from));
+        if going.is_some() || !member.has_server() {
+            errors.extend(errors::noted(&object.key, view.notes(&object.key), from.or(tree.object.created)));
         }
     }
-    errors.retain(|error| deleted.is_some() || error.code() != "deletion_blocked");
+    errors.retain(|error| going.is_some() || error.code() != "deletion_blocked");
     errors::latest(view, errors)
 }
 
@@ -98,12 +110,14 @@ fn shown(view: &View, (object, server): Part<Server>, member: &Member) -> Vec<Da
     errors
 }
 
-/// The errors of Machines that have been replaced, while their pool still cannot make a server. The name is
-/// the only link: the pool's, then at most two generated parts.
-fn of_predecessors<'a>(view: &View, tree: &Tree<'a>, pool: &'a Object, stage: Option<&str>) -> Vec<Finding> {
-    if tree.members_of(pool).all(Member::has_server) {
-        return Vec::new();
-    }
+/// The errors of Machines that have been replaced, for a pool whose new Machine has no server and no error yet.
+/// The name is the only link: the pool's, then at most two generated parts.
+fn of_predecessors<'a>(
+    view: &View,
+    tree: &Tree<'a>,
+    pool: &'a Object,
+    from: Option<Timestamp>,
+) -> Vec<Finding> {
     let succeeded =
         tree.members_of(pool).filter(|member| member.has_server()).filter_map(|it| it.object.created).max();
     let prefix = format!("{}-", pool.key.name);
@@ -115,13 +129,11 @@ fn of_predecessors<'a>(view: &View, tree: &Tree<'a>, pool: &'a Object, stage: Op
         .into_iter()
         .flat_map(|kind| view.notes_of_the_gone(&Key::new(kind, &pool.key.namespace, &prefix)))
         .filter(|(key, _)| generated(&key.name));
-    let errors =
-        gone.flat_map(|(key, notes)| errors::noted(key, Some(notes), succeeded.max(tree.object.created)));
+    let from = from.max(succeeded).max(tree.object.created);
+    let errors = gone.flat_map(|(key, notes)| errors::noted(key, Some(notes), from));
     let errors =
         errors.filter(|error| !matches!(error.code(), UNKNOWN | "deletion_blocked" | "server_missing"));
-    let later_stage = !tree.members_of_stage(stage).any(|member| member.belongs_to(pool));
-    let found = errors::latest(view, errors.collect()).into_iter();
-    found.map(|finding| tree.below_cluster(Finding { later_stage, ..finding.elsewhere() })).collect()
+    errors::latest(view, errors.collect())
 }
 
 /// In a deletion, servers whose Machines have gone, and the bastion.

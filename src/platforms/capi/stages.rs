@@ -1,57 +1,28 @@
-//! Which stages are done, when each began, and whether the cluster has lost what it had.
-//!
-//! Health checks keep replacing a broken cluster's Machines, so no first install takes a clock from one.
+//! Which stages are done, which is the current one, and whether the cluster is degraded.
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::history::{self, Loss, Past};
 use super::tree::{Member, Part, Tree};
-use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK, REMAINING_ADDONS, REMAINING_NODES};
+use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK, REMAINING_ADDONS, REMAINING_NODES, clocks};
 use crate::facts::capi::{Pool, Total};
 use crate::facts::store::Coverage;
-use crate::facts::{Condition, Kind, Object, Status};
-use crate::platforms::{Assessment, Current, DELETION, StageProgress, UPGRADE, View};
+use crate::facts::{Condition, Kind};
+use crate::platforms::{Assessment, Current, DELETION, StageProgress, View};
 
-/// A node that turns not Ready this long after it joined had been Ready in between.
-const SETTLED: SignedDuration = SignedDuration::from_mins(10);
 /// Nodes that turned Ready later than this after initialisation are replacements, or have flapped.
 const FIRST_INSTALL: SignedDuration = SignedDuration::from_hours(3);
-/// Conditions that one event moves are written this close together.
-const TOGETHER: SignedDuration = SignedDuration::from_mins(1);
-
-/// What one snapshot, and memory, say about whether the cluster ever worked.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Past {
-    Worked,
-    NeverWorked,
-    /// The old conditions do not tell.
-    Unclear,
-}
-
-pub fn past(view: &View, tree: &Tree) -> Past {
-    match tree.object.conditions.get("Available") {
-        _ if view.was_ready => Past::Worked,
-        _ if !tree.is_initialized() => Past::NeverWorked,
-        Some(available) if available.is_true() || outage(tree).is_some() => Past::Worked,
-        Some(available) if available.is_false() => Past::NeverWorked,
-        _ => Past::Unclear,
-    }
-}
-
-/// `Available` is False from creation until the cluster first works, so a later time means that it did.
-fn outage(tree: &Tree) -> Option<Timestamp> {
-    let since = tree.object.conditions.when_false("Available")?.since?;
-    (since > tree.initialized_at()?).then_some(since)
-}
 
 pub fn assess(view: &View, tree: &Tree, out: &mut Assessment) {
-    let past = past(view, tree);
-    let lost: Vec<_> = tree.members.iter().filter_map(|member| lost_since(member, past)).collect();
+    let past = history::past(view, tree);
+    let mut losses: Vec<_> = tree.members.iter().filter_map(|member| history::lost(member, past)).collect();
     let first_node = has_ready_control_plane(view, tree);
+    let full = pools_full(view, tree);
     let complete = [
         Some(tree.cluster.infrastructure_ready || tree.is_initialized()),
         Some(tree.is_initialized()),
         both(first_node, addons_done(view, tree, ESSENTIAL_ADDONS)),
-        both(pools_full(view, tree), Some(lost.is_empty())),
+        both(full, Some(losses.is_empty())),
         addons_done(view, tree, REMAINING_ADDONS),
     ];
     let starts = first_install_starts(tree);
@@ -63,34 +34,32 @@ pub fn assess(view: &View, tree: &Tree, out: &mut Assessment) {
     let rolling = tree.object.conditions.when_true("RollingOut").is_some() || tree.pools().any(is_rolling);
     if rolling && (past == Past::Worked || past == Past::Unclear && first_node == Some(true)) {
         out.stages.iter_mut().for_each(|stage| stage.complete = Some(true));
-        return add(out, upgrade(view, tree));
+        return add(out, clocks::upgrade(view, tree));
     }
 
-    if let Some(index) = complete.iter().position(|done| *done == Some(false)) {
-        let stage = out.stages[index].name;
+    out.current = complete.iter().position(|done| *done == Some(false)).map(|index| {
         let usual = starts[..=index].iter().rev().find_map(|start| *start);
-        let started = match stage {
-            REMAINING_NODES => nodes_clock(view, tree, past, usual),
-            ESSENTIAL_ADDONS | REMAINING_ADDONS if first_node != Some(false) => {
-                addons_clock(tree, stage, usual)
+        match out.stages[index].name {
+            REMAINING_NODES => clocks::nodes(view, tree, past, usual),
+            stage @ (ESSENTIAL_ADDONS | REMAINING_ADDONS) if first_node != Some(false) => {
+                clocks::addons(tree, stage, usual)
             }
-            _ => usual,
-        };
-        out.current = Some(Current { stage, started, progressed: resumed(tree.object) });
-    }
+            stage => clocks::install(tree, stage, usual),
+        }
+    });
 
-    let stage = out.current.map(|current| current.stage);
-    let outage = outage(tree);
-    // A scale-up ends `Available` too. It differs from a repair in that no Machine was marked unhealthy.
-    let scaling = stage == Some(REMAINING_NODES)
-        && !outage.is_some_and(|since| is_remediating(view, tree, Some(since)));
-    let cut_off = tree.lost_connection().filter(|_| past == Past::Worked);
-    let unavailable = outage.is_some() && !scaling || past == Past::Worked && first_node == Some(false);
-    out.degraded = !lost.is_empty() || cut_off.is_some() || unavailable;
-    if out.degraded {
-        let since = lost.into_iter().flatten().chain(cut_off.and_then(|probe| probe.since)).min();
-        out.degraded_since = since.or(outage);
+    let short = full == Some(false);
+    let outage = history::outage(tree).filter(|_| past == Past::Worked);
+    if past == Past::Worked {
+        losses.extend(tree.lost_connection().map(|probe| Loss { since: probe.since }));
+        // A scale-up ends `Available` too, and loses nothing.
+        let unavailable = outage.is_some_and(|since| !short || history::is_repair(view, tree, since));
+        losses.extend((unavailable || first_node == Some(false)).then_some(Loss { since: None }));
     }
+    out.degraded = !losses.is_empty();
+    out.degraded_since =
+        losses.iter().filter_map(|loss| loss.since).min().or(outage).filter(|_| out.degraded);
+    out.may_be_repair = short;
 }
 
 fn add(out: &mut Assessment, current: Current) {
@@ -198,118 +167,12 @@ fn addons_done(view: &View, tree: &Tree, stage: &str) -> Option<bool> {
     both(Some(done), (!hidden(Kind::HelmRelease) && !hidden(Kind::Manifests)).then_some(true))
 }
 
-/// `Some` if the Machine had a working node and has lost it or its server, with the time where that is known.
-fn lost_since(member: &Member, past: Past) -> Option<Option<Timestamp>> {
-    if member.machine.node.is_none() || member.object.deleted.is_some() {
-        return None;
-    }
-    if let Some((_, condition)) = member.deleted_server() {
-        return Some(condition.since);
-    }
-    let node = member.node_condition().filter(|_| !member.is_ready())?;
-    let silent = matches!(&*node.reason, "NodeDeleted" | "NodeNotFound" | "NodeReadyUnknown")
-        || ["stopped posting", "Ready is Unknown"].iter().any(|words| node.message.contains(words));
-    let joined = member.machine.phase_since.or(member.object.created);
-    let relapsed = node.status == Status::False
-        && past != Past::NeverWorked
-        && node.since.zip(joined).is_some_and(|(since, joined)| since.duration_since(joined) > SETTLED);
-    (silent || relapsed).then_some(node.since)
-}
-
 pub fn is_rolling((object, pool): Part<Pool>) -> bool {
     let conditions = &object.conditions;
-    let other_version =
-        ![&pool.version, &pool.running_version].contains(&&"".into()) && pool.version != pool.running_version;
+    let versions_known = !pool.version.is_empty() && !pool.running_version.is_empty();
+    let other_version = versions_known && pool.version != pool.running_version;
     conditions.when_true("RollingOut").is_some()
         || conditions.when_false("MachinesSpecUpToDate").is_some()
         || conditions.old && pool.up_to_date.is_some_and(|count| count < pool.existing)
         || other_version && object.key.kind == Kind::KubeadmControlPlane
-}
-
-/// An upgrade takes longer the larger the cluster is, so its budget is for time without a new Ready Machine.
-fn upgrade(view: &View, tree: &Tree) -> Current {
-    let name = &tree.object.key.name;
-    let sets = view.members(Kind::MachineSet, name, Some(&tree.object.key.namespace));
-    let began = |(object, _): Part<Pool>| {
-        let own =
-            |set: &&&Object| set.pool().is_some_and(|set| set.deployment.as_ref() == Some(&object.key.name));
-        // With one MachineSet, the new one has yet to be made.
-        let newest = sets
-            .iter()
-            .filter(own)
-            .filter_map(|set| set.created)
-            .max()
-            .filter(|_| sets.iter().filter(own).count() > 1);
-        let conditions = &object.conditions;
-        conditions
-            .true_since("RollingOut")
-            .or(conditions.when_false("MachinesSpecUpToDate").and_then(|it| it.since))
-            .or(newest)
-    };
-    let started = tree
-        .object
-        .conditions
-        .true_since("RollingOut")
-        .or_else(|| tree.pools().filter(|it| is_rolling(*it)).filter_map(began).min());
-    let fresh = tree.members.iter().filter(|member| started.is_some() && member.object.created >= started);
-    let progressed = fresh.filter_map(Member::ready_since).max().max(resumed(tree.object));
-    Current { stage: UPGRADE, started, progressed }
-}
-
-/// When a pause ended. The condition is also written at creation, and when Cluster API first gains it.
-fn resumed(cluster: &Object) -> Option<Timestamp> {
-    let since = cluster.conditions.when_false("Paused")?.since?;
-    let written_with =
-        |other: Option<Timestamp>| other.is_some_and(|at| since.duration_since(at).abs() < TOGETHER);
-    let deleting = cluster.conditions.get("Deleting").and_then(|condition| condition.since);
-    (!written_with(cluster.created) && !written_with(deleting)).then_some(since)
-}
-
-/// Whether a health check has been replacing Machines, at or after `since` if that is given.
-pub fn is_remediating(view: &View, tree: &Tree, since: Option<Timestamp>) -> bool {
-    let marked = |member: &Member| member.object.conditions.when_false("HealthCheckSucceeded").is_some();
-    let gone = tree.short_pools().flat_map(|(pool, _)| {
-        view.notes_of_the_gone(&crate::facts::Key::new(
-            Kind::Machine,
-            &pool.key.namespace,
-            &format!("{}-", pool.key.name),
-        ))
-    });
-    let mut notes = gone.flat_map(|(_, notes)| &notes.errors);
-    tree.members.iter().any(marked)
-        || notes.any(|note| note.text.starts_with("MachineMarkedUnhealthy") && note.last >= since)
-        || since.is_none() && tree.short_pools().any(|(_, pool)| pool.remediated)
-}
-
-/// A scale-up of a working cluster needs a clock of its own: when the first pool fell short.
-fn nodes_clock(view: &View, tree: &Tree, past: Past, usual: Option<Timestamp>) -> Option<Timestamp> {
-    if past == Past::NeverWorked || past == Past::Unclear && is_remediating(view, tree, None) {
-        return usual;
-    }
-    let fell_short = |(object, _): Part<Pool>| {
-        let telling = |it: &&Condition| {
-            matches!(&*it.name, "Available" | "Ready" | "MachinesReady" | "ScalingUp" | "Resized")
-        };
-        let said =
-            object.conditions.iter().filter(telling).filter(|it| it.is_abnormal()).filter_map(|it| it.since);
-        let waiting = tree.members_of(object).filter(|member| member.machine.node.is_none());
-        let unseen =
-            object.created.filter(|_| object.conditions.iter().next().is_none() && past == Past::Unclear);
-        said.chain(waiting.filter_map(|member| member.object.created)).min().or(unseen)
-    };
-    tree.short_pools()
-        .filter_map(fell_short)
-        .min()
-        .or(outage(tree))
-        .map(|since| since.max(usual.unwrap_or(since)))
-}
-
-/// An addon that is added or changed later has not been waiting since the install.
-fn addons_clock(tree: &Tree, stage: &str, usual: Option<Timestamp>) -> Option<Timestamp> {
-    let began = tree.awaited_addons(stage).filter_map(|(object, addon)| match object.deleted {
-        Some(deleted) => Some(deleted),
-        None if addon.has_revision => addon.attempt_started,
-        None => object.created.or(usual),
-    });
-    began.min().map(|since| since.max(usual.unwrap_or(since)))
 }

@@ -125,10 +125,8 @@ impl<'a> Tree<'a> {
     }
 
     /// The Machines that a stage waits for.
-    pub fn members_of_stage(&self, stage: Option<&str>) -> impl Iterator<Item = &Member<'a>> + use<'_, 'a> {
-        let none = matches!(stage, None | Some(NETWORK | REMAINING_ADDONS));
-        let workers = !matches!(stage, Some(FIRST_CONTROL_PLANE | ESSENTIAL_ADDONS));
-        self.members.iter().filter(move |member| !none && (workers || member.machine.control_plane))
+    pub fn members_of_stage(&self, stage: Option<&str>) -> impl Iterator<Item = &Member<'a>> {
+        self.members.iter().filter(move |member| member.is_awaited_in(stage))
     }
 
     /// The addons that an addon stage waits for.
@@ -181,6 +179,14 @@ impl<'a> Member<'a> {
         match pool.key.kind {
             Kind::KubeadmControlPlane => self.machine.control_plane,
             _ => self.machine.deployment.as_ref() == Some(&pool.key.name),
+        }
+    }
+
+    pub fn is_awaited_in(&self, stage: Option<&str>) -> bool {
+        match stage {
+            None | Some(NETWORK | REMAINING_ADDONS) => false,
+            Some(FIRST_CONTROL_PLANE | ESSENTIAL_ADDONS) => self.machine.control_plane,
+            Some(_) => true,
         }
     }
 
