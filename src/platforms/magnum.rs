@@ -139,7 +139,7 @@ fn enter(out: &mut Assessment, stage: &'static str, record: &Record) {
     out.stages.retain(|other| other.name != UPGRADE);
     out.stages.push(StageProgress { name: stage, complete: Some(false), started: None, finished: None });
     out.current = Some(Current { stage, started: record.updated, progressed: None });
-    out.degraded = false;
+    (out.degraded, out.may_be_repair) = (false, false);
 }
 
 fn with_cluster(view: &View, object: &Object, record: &Record, cluster: &Object) -> Option<Assessment> {
