@@ -16,6 +16,8 @@ use crate::demo;
 use crate::engine::run::Driver;
 use crate::engine::{self, Engine, SharedReport};
 use crate::output::http::{self, Site};
+use crate::output::web::Web;
+use crate::pack::runbooks;
 use crate::sources::{Task, files};
 
 #[derive(Args)]
@@ -59,6 +61,7 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let stop = termination()?;
     let (listener, address) = listening.start(&mut config).await?;
     let config = Arc::new(config);
+    let web = web(&config, &catalogue, false)?;
     let engine = Engine::new(config.clone(), Arc::new(catalogue), inputs.from.is_empty());
     let report = engine.report();
     let (mut driver, _sources) = if inputs.from.is_empty() {
@@ -74,7 +77,7 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
         driver.keep_state_in(path);
     }
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on http://{address}");
-    run(driver, listener, site(report, &config), stop).await;
+    run(driver, listener, site(report, web, &config), stop).await;
     Ok(())
 }
 
@@ -83,7 +86,9 @@ pub async fn demo(listening: Listening) -> Result<()> {
     let stop = termination()?;
     let (listener, address) = listening.start(&mut config).await?;
     let config = Arc::new(config);
-    let engine = Engine::new(config.clone(), Arc::new(Catalogue::load(&[])?), false);
+    let catalogue = Catalogue::load(&[])?;
+    let web = web(&config, &catalogue, true)?;
+    let engine = Engine::new(config.clone(), Arc::new(catalogue), false);
     let report = engine.report();
     let began = Timestamp::now();
     let (mut driver, sink) = sources::fed(engine, demo::updates(began, began));
@@ -94,12 +99,16 @@ pub async fn demo(listening: Listening) -> Result<()> {
          Status    http://{address}/\n  Metrics   http://{address}/metrics\n  JSON      http://{address}/api/v1/subjects\n\n"
     ))?;
     tracing::info!("listening on http://{address}");
-    run(driver, listener, site(report, &config), stop).await;
+    run(driver, listener, site(report, web, &config), stop).await;
     Ok(())
 }
 
-fn site(report: SharedReport, config: &Config) -> Site {
-    Site { report: Box::new(move || engine::snapshot(&report)), with_message: config.metrics.message }
+fn web(config: &Config, catalogue: &Catalogue, demo: bool) -> Result<Web> {
+    Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, demo)
+}
+
+fn site(report: SharedReport, web: Web, config: &Config) -> Site {
+    Site { report: Box::new(move || engine::snapshot(&report)), with_message: config.metrics.message, web }
 }
 
 fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {

@@ -19,6 +19,7 @@ use jiff::Timestamp;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
+use super::web::{self, Document, Web};
 use super::{json, metrics};
 use crate::report::Report;
 
@@ -29,12 +30,11 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_RENDERS: usize = 4;
 
 const TEXT: &str = "text/plain; charset=utf-8";
-const INDEX: &str = "<!doctype html><title>stagewatch</title><h1>stagewatch</h1>\
-    <p><a href=\"metrics\">Metrics</a><p><a href=\"api/v1/subjects\">Subjects as JSON</a>\n";
 
 pub struct Site {
     pub report: Box<dyn Fn() -> Report + Send + Sync>,
     pub with_message: bool,
+    pub web: Web,
 }
 
 struct Reply {
@@ -109,7 +109,6 @@ fn route(site: &Site, request: &Parts) -> Reply {
     let (report, now) = ((site.report)(), Timestamp::now());
     match request.uri.path() {
         "/healthz" => Reply::ok(TEXT, "ok\n"),
-        "/" => Reply::ok("text/html; charset=utf-8", INDEX),
         "/readyz" | "/metrics" | "/api/v1/subjects" if !report.loaded => {
             Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, "The sources are still loading.")
         }
@@ -119,7 +118,13 @@ fn route(site: &Site, request: &Parts) -> Reply {
             metrics::render(&report, now, site.with_message) + &metrics::process(),
         ),
         "/api/v1/subjects" => Reply::ok("application/json", json::render(&report, now)),
-        _ => Reply::refusal(StatusCode::NOT_FOUND, "Not found."),
+        _ => match site.web.get(&request.uri, &report, now) {
+            Ok(Document { status, content_type, body }) => Reply { status, content_type, body },
+            Err(error) => {
+                tracing::error!("cannot render a page: {error:#}");
+                Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "Internal error.")
+            }
+        },
     }
 }
 
@@ -133,6 +138,9 @@ fn finish(reply: Reply, gzip: bool) -> Response<Full<Bytes>> {
         (header::CONTENT_TYPE, reply.content_type),
         (header::VARY, "Accept-Encoding"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CONTENT_SECURITY_POLICY, web::CONTENT_SECURITY_POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
     ];
     headers.extend(compressed.is_some().then_some((header::CONTENT_ENCODING, "gzip")));
     let mut response = Response::new(Full::from(compressed.unwrap_or_else(|| reply.body.into_bytes())));

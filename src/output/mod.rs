@@ -1,9 +1,10 @@
-//! The report as metrics, JSON, terminal text and HTTP.
+//! The report as metrics, JSON, terminal text, web pages and HTTP.
 
 pub mod http;
 pub mod json;
 pub mod metrics;
 pub mod terminal;
+pub mod web;
 
 /// A length of time in its two largest units, such as `2h 5m`.
 pub fn span(seconds: i64) -> String {

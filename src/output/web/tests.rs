@@ -1,0 +1,170 @@
+//! Reports that are hard to bring about from outside. `tests/web/` has the browser.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::facts::cloud::{Project, Quota, Quotas, Service};
+use crate::facts::{Key, Kind};
+use crate::report::{Identity, Published, PublishedQuotas, SourceHealth, State, Subject};
+
+fn get(report: &Report, path: &str) -> Document {
+    let markdown =
+        "<script>a()</script>\n\nSee <b>this</b>, [one](javascript:a()), ![two](x.png) and [three](Own.md).";
+    let runbook = Runbook {
+        name: "Own".into(),
+        cause: Some("own".into()),
+        summary: "<i>".into(),
+        markdown: markdown.into(),
+    };
+    let web = Web::new(vec![runbook], 0.9, false).unwrap();
+    web.get(&path.parse().unwrap(), report, Timestamp::UNIX_EPOCH).unwrap()
+}
+
+#[track_caller]
+fn assert_shows(report: &Report, path: &str, text: &str) {
+    let body = get(report, path).body;
+    assert!(body.contains(text), "{text:?} is not in:\n{body}");
+}
+
+fn subject(name: &str, id: &str, state: State) -> Subject {
+    let identity =
+        Identity { platform: "any".into(), name: name.into(), id: id.into(), ..Identity::default() };
+    Subject { identity, state, ..Subject::default() }
+}
+
+fn fleet(subjects: impl IntoIterator<Item = Subject>) -> Report {
+    let publish = |(index, subject): (usize, Subject)| {
+        let published = Published { subject, encoded: Default::default() };
+        (Key::new(Kind::Cluster, "", &index.to_string()), Arc::new(published))
+    };
+    Report {
+        loaded: true,
+        subjects: subjects.into_iter().enumerate().map(publish).collect(),
+        ..Report::default()
+    }
+}
+
+fn projects(quotas: impl IntoIterator<Item = Quota>) -> Report {
+    let publish = |(index, quota): (usize, Quota)| {
+        let name = format!("project-{index}");
+        let project = Project {
+            cloud: "c".into(),
+            region: "".into(),
+            id: index.to_string().into(),
+            name: name.as_str().into(),
+        };
+        let quotas = Arc::new(Quotas { project, service: Service::Nova, entries: vec![quota] });
+        (
+            Quotas::key("c", &name, Service::Nova),
+            Arc::new(PublishedQuotas { quotas, encoded: Default::default() }),
+        )
+    };
+    Report { quotas: quotas.into_iter().enumerate().map(publish).collect(), ..fleet([]) }
+}
+
+#[test]
+fn while_sources_load_every_page_says_so_and_no_subject_is_called_absent() {
+    let source = SourceHealth { name: "kubernetes".into(), up: true, error: None, last_success: None };
+    let report = Report { sources: vec![source], ..Report::default() };
+    for path in ["/", "/quotas", "/sources", "/runbooks/", "/subjects/any/-/late"] {
+        assert_shows(&report, path, "are still loading");
+    }
+    assert_shows(&report, "/", "<h1>Still loading");
+    assert_shows(&report, "/sources", ">loading<");
+    assert_eq!(get(&report, "/subjects/any/-/late").status, StatusCode::SERVICE_UNAVAILABLE);
+}
+
+#[test]
+fn the_headline_says_all_is_well_only_when_that_is_known() {
+    let ready = || subject("a", "", State::Ready);
+    let stuck = || subject("b", "", State::Stuck);
+    let down =
+        SourceHealth { name: "kubernetes".into(), up: false, error: Some("no".into()), last_success: None };
+    let blind = |report| Report { sources: vec![down.clone()], ..report };
+    for (report, headline) in [
+        (fleet([]), "Nothing is being provisioned"),
+        (blind(fleet([])), "No subjects can be seen"),
+        (fleet([ready()]), "Nothing needs attention"),
+        (blind(fleet([ready()])), "No subject is known to need attention"),
+        (fleet([subject("c", "", State::Unknown)]), "No subject is known to need attention"),
+        (fleet([ready(), stuck()]), "1 subject needs attention"),
+        (fleet([Subject { long_stuck: true, ..stuck() }]), "Nothing new needs attention"),
+        (fleet([Subject { ignored: true, ..stuck() }]), "Nothing needs attention"),
+    ] {
+        assert_shows(&report, "/", &format!("<h1>{headline}</h1>"));
+    }
+}
+
+#[test]
+fn long_stuck_and_ignored_subjects_look_quieter() {
+    let stuck = || subject("a", "", State::Stuck);
+    let report =
+        fleet([stuck(), Subject { long_stuck: true, ..stuck() }, Subject { ignored: true, ..stuck() }]);
+    assert_eq!(get(&report, "/").body.matches(r#"class="stuck quiet""#).count(), 2);
+}
+
+#[test]
+fn a_thousand_subjects_come_in_pages_that_keep_the_filter() {
+    let report = fleet((0..1000).map(|index| subject(&format!("s{index:03}"), "", State::Ready)));
+    assert_eq!(get(&report, "/").body.matches(r#"class="who""#).count(), 100);
+    assert_shows(&report, "/?state=ready&page=2", "101 to 200 of 1000");
+    assert_shows(&report, "/?state=ready&page=2", "?state=ready&amp;page=3");
+    assert_shows(&report, "/?page=99", ">s999<");
+    for odd in ["0", "-1", "x", "99999999999999999999999"] {
+        assert_shows(&report, &format!("/?page={odd}"), ">s000<");
+    }
+}
+
+#[test]
+fn a_thousand_projects_come_in_pages_with_the_fullest_first() {
+    let report = projects((0..1000).map(|used| Quota::new("cores", 999, Some(used))));
+    let body = get(&report, "/quotas").body;
+    assert_eq!(body.split("<h2>").nth(1).and_then(|rest| rest.split('<').next()), Some("project-999"));
+    assert_eq!(body.matches("<h2>").count(), 30);
+    assert_shows(&report, "/quotas", "1 with a quota used up. 99 close to a limit.");
+    assert_shows(&report, "/quotas?q=PROJECT-123", "<b>123</b> of 999");
+}
+
+#[test]
+fn a_quota_that_is_unlimited_or_not_offered_is_not_used_up() {
+    for (limit, used, level) in [(-1, 5, "roomy"), (0, 0, "roomy"), (0, 1, "full"), (2, i64::MAX, "full")] {
+        assert_shows(
+            &projects([Quota::new("cores", limit, Some(used))]),
+            "/quotas",
+            &format!("meter {level}"),
+        );
+    }
+}
+
+#[test]
+fn a_subject_is_found_by_its_id_or_its_encoded_name() {
+    let report = fleet([subject("a b/ü", "id-1", State::Ready)]);
+    for name in ["id-1", "a%20b%2F%C3%BC", "a+b%2F%C3%BC"] {
+        assert_shows(&report, &format!("/subjects/any/-/{name}"), "<dd>id-1</dd>");
+    }
+    assert_shows(&report, "/subjects/any/former-namespace/id-1", "<dd>id-1</dd>");
+    for path in [
+        "/subjects/other/-/id-1",
+        "/subjects/any/team/a%20b%2F%C3%BC",
+        "/subjects/any/-/%FF%",
+        "/subjects/any",
+    ] {
+        assert_eq!(get(&report, path).status, StatusCode::NOT_FOUND, "{path}");
+    }
+    assert_eq!(link::subject(&subject("a b/+?", "", State::Ready).identity), "subjects/any/-/a%20b%2F%2B%3F");
+}
+
+#[test]
+fn a_name_that_two_subjects_share_lists_both() {
+    let report = fleet([subject("twin", "id-1", State::Ready), subject("twin", "id-2", State::Ready)]);
+    assert_shows(&report, "/subjects/any/-/twin", "id-1\">twin");
+    assert_shows(&report, "/subjects/any/-/twin", "id-2\">twin");
+}
+
+#[test]
+fn a_runbook_keeps_html_as_text_and_links_only_to_what_is_served() {
+    let expected = "See &lt;b&gt;this&lt;/b&gt;, one, two and <a href=\"Own.md\">three</a>.";
+    assert_shows(&fleet([]), "/runbooks/own", expected);
+    assert_shows(&fleet([]), "/runbooks/Own", "&lt;script&gt;a()");
+    assert_shows(&fleet([]), "/runbooks/", "&lt;i&gt;");
+}
