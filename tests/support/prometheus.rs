@@ -24,7 +24,7 @@ pub struct Prometheus {
 impl Prometheus {
     /// Scrapes `target` every second as the job `stagewatch`, with the waits and ranges of the rules cut short.
     pub fn scraping(target: &str) -> Self {
-        let (dir, ports) = (tempfile::tempdir().unwrap(), Ports::reserve());
+        let dir = tempfile::tempdir().unwrap();
         let waits = Regex::new(r"(?m)^(\s*(?:- )?(?:for|keep_firing_for|interval)): \S+$").unwrap();
         let ranges = Regex::new(r"\[\d+[smh]\]").unwrap();
         for entry in fs::read_dir(in_repository("alerts")).unwrap().map(Result::unwrap) {
@@ -39,6 +39,19 @@ impl Prometheus {
             "rule_files": ["*.rules.yaml"],
             "scrape_configs": [{"job_name": "stagewatch", "static_configs": [{"targets": [target]}]}],
         });
+        Self::start(dir, &config)
+    }
+
+    /// Runs these `scrape_configs` every second, with no rules.
+    pub fn with_jobs(jobs: Value) -> Self {
+        Self::start(
+            tempfile::tempdir().unwrap(),
+            &json!({"global": {"scrape_interval": "1s"}, "scrape_configs": jobs}),
+        )
+    }
+
+    fn start(dir: TempDir, config: &Value) -> Self {
+        let ports = Ports::reserve();
         fs::write(dir.path().join("prometheus.json"), config.to_string()).unwrap();
 
         let mut process = Process::spawn(
@@ -67,6 +80,16 @@ impl Prometheus {
             .iter()
             .flat_map(|group| group["rules"].as_array().unwrap().clone())
             .collect()
+    }
+
+    /// The `data` of an answer from the HTTP API, which has to come without an error or a warning.
+    #[track_caller]
+    pub fn ask(&self, endpoint: &str, parameters: &[(&str, &str)]) -> Value {
+        let url = format!("http://127.0.0.1:{}/api/v1/{endpoint}", self.ports.first);
+        let url = url::Url::parse_with_params(&url, parameters).unwrap();
+        let mut body: Value = self.client.get(url).send().unwrap().json().unwrap();
+        assert!(body["status"] == "success" && body["warnings"].is_null(), "{parameters:?}: {body}");
+        body["data"].take()
     }
 
     fn list(&self, endpoint: &str, key: &str) -> Vec<Value> {

@@ -1,0 +1,14 @@
+//! The dashboards, checked without Grafana: against its schemas, and with every query run on a real Prometheus.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod dashboard;
+mod demo;
+mod fleets;
+mod grafana;
+mod lint;
+mod names;
+mod schema;
+mod structure;
+mod table;
