@@ -166,8 +166,10 @@ impl Entry {
         auth["project_name"] = self.credential(&["project_name", "tenant_name"]).into();
         let needed: &[&[&str]] = match auth_type {
             "v3password" => &[&["password"], &["username", "user_id"]],
-            // The SDK cannot name a credential's user by name and domain.
-            _ => &[&["application_credential_secret"], &["application_credential_id", "user_id"]],
+            _ if self.credential(&["application_credential_name"]).is_some() => {
+                &[&["application_credential_secret"], &["username", "user_id", "application_credential_id"]]
+            }
+            _ => &[&["application_credential_secret"], &["application_credential_id"]],
         };
         if let Some(keys) = needed.iter().find(|keys| self.credential(keys).is_none()) {
             return Err(format!("it has no auth.{}", keys[0]));
@@ -237,6 +239,10 @@ fn entry_in_files(name: &str) -> Result<Entry, String> {
 }
 
 impl Account {
+    pub fn by_password(&self) -> bool {
+        self.sdk.auth_type.as_deref() == Some("v3password")
+    }
+
     /// The operator's own, so its files are read and its overrides are trusted.
     pub fn named(name: &str) -> Result<Self, String> {
         let entry = if name == ENVIRONMENT_CLOUD {

@@ -12,11 +12,11 @@ use openstack_sdk::auth::auth_helper::Noop;
 use openstack_sdk::auth::authtoken::AuthTokenScope;
 use openstack_sdk::auth::{Auth, AuthError};
 use openstack_sdk_auth_applicationcredential::ApplicationCredentialAuthenticator;
-use openstack_sdk_auth_core::OpenStackAuthType;
+use openstack_sdk_auth_core::{AuthToken, OpenStackAuthType};
 use openstack_sdk_auth_password::PasswordAuthenticator;
 use reqwest::{Certificate, Client, Identity, redirect};
 use secrecy::ExposeSecret;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::account::{Account, Tls};
 use super::catalog;
@@ -115,6 +115,29 @@ fn refusal(error: AuthError, by_password: bool) -> String {
     }
 }
 
+/// The sign-in for an application credential that is given by name. SDK 0.22 drops the name, and misspells the
+/// domain of its user.
+fn named_credential(account: &Account) -> Option<Value> {
+    let given = account.sdk.auth.as_ref().filter(|_| !account.by_password())?;
+    let name =
+        given.application_credential_name.as_ref().filter(|_| given.application_credential_id.is_none())?;
+    let secret = given.application_credential_secret.as_ref()?.expose_secret();
+    let user = match (&given.user_id, &given.user_domain_id) {
+        (Some(id), _) => json!({"id": id}),
+        (None, Some(domain)) => json!({"name": given.username, "domain": {"id": domain}}),
+        (None, None) => json!({"name": given.username, "domain": {"name": given.user_domain_name}}),
+    };
+    let credential = json!({"name": name, "secret": secret, "user": user});
+    Some(
+        json!({"auth": {"identity": {"methods": ["application_credential"], "application_credential": credential}}}),
+    )
+}
+
+async fn send_sign_in(client: &Client, account: &Account, request: &Value) -> Result<Auth, AuthError> {
+    let response = client.post(format!("{}auth/tokens", account.auth_url)).json(request).send().await?;
+    Ok(Auth::AuthToken(Box::new(AuthToken::from_reqwest_response(response).await?)))
+}
+
 pub struct Session {
     client: Client,
     token: HeaderValue,
@@ -130,17 +153,22 @@ pub struct Session {
 impl Session {
     pub async fn sign_in(account: &Account, timeout: Duration) -> Result<Self, String> {
         let client = client(&account.tls, timeout)?;
-        let by_password = account.sdk.auth_type.as_deref() == Some("v3password");
-        let method: &dyn OpenStackAuthType =
-            if by_password { &PasswordAuthenticator } else { &ApplicationCredentialAuthenticator };
-        let incomplete = || "the credentials are incomplete".to_owned();
-        let wanted = method.requirements(None).map_err(|_| incomplete())?;
-        let values =
-            openstack_sdk_core::auth::gather_auth_data(&wanted, &account.sdk, &Noop::default()).await;
-        let values = values.map_err(|_| incomplete())?;
-        let scope =
-            AuthTokenScope::try_from(&account.sdk).ok().filter(|scope| *scope != AuthTokenScope::Unscoped);
-        let auth = method.auth(&client, &account.auth_url, &values, scope.as_ref(), None).await;
+        let by_password = account.by_password();
+        let auth = match named_credential(account) {
+            Some(request) => send_sign_in(&client, account, &request).await,
+            None => {
+                let method: &dyn OpenStackAuthType =
+                    if by_password { &PasswordAuthenticator } else { &ApplicationCredentialAuthenticator };
+                let incomplete = || "the credentials are incomplete".to_owned();
+                let wanted = method.requirements(None).map_err(|_| incomplete())?;
+                let values =
+                    openstack_sdk_core::auth::gather_auth_data(&wanted, &account.sdk, &Noop::default()).await;
+                let values = values.map_err(|_| incomplete())?;
+                let scope = AuthTokenScope::try_from(&account.sdk).ok();
+                let scope = scope.filter(|scope| *scope != AuthTokenScope::Unscoped);
+                method.auth(&client, &account.auth_url, &values, scope.as_ref(), None).await
+            }
+        };
         let unusable = || "Keystone's reply to the sign-in holds no token".to_owned();
         let Auth::AuthToken(auth) = auth.map_err(|error| refusal(error, by_password))? else {
             return Err(unusable());
