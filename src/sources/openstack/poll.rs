@@ -25,6 +25,7 @@ const FIRST_ROUND: Duration = Duration::from_secs(30);
 pub async fn keystone(context: Arc<Context>, cloud: Arc<Cloud>) {
     let (sink, source) = (&context.sink, cloud.source(KEYSTONE));
     let mut services = BTreeMap::<Service, Option<Task>>::new();
+    let mut at_start = true;
     loop {
         let next = Instant::now() + context.config.interval.0;
         let status = match identify(&context, &cloud).await {
@@ -36,7 +37,7 @@ pub async fn keystone(context: Arc<Context>, cloud: Arc<Cloud>) {
                         let earlier = services.remove(&service).flatten();
                         services.insert(
                             service,
-                            Poller::new(&context, &cloud, service).restart(earlier, wanted).await,
+                            Poller::new(&context, &cloud, service, at_start).restart(earlier, wanted).await,
                         );
                     }
                 }
@@ -54,6 +55,7 @@ pub async fn keystone(context: Arc<Context>, cloud: Arc<Cloud>) {
             Err(error) => Status::Down(error.to_string()),
         };
         sink.health(&source, "", status).await;
+        at_start = false;
         sleep_until(next).await;
     }
 }
@@ -77,11 +79,13 @@ struct Poller {
     source: String,
     /// The projects whose quotas are published.
     published: BTreeSet<Str>,
+    /// The first report waits for it. One that begins later says nothing until it has been read, as a source
+    /// that is loading counts as up.
     loading: bool,
 }
 
 impl Poller {
-    fn new(context: &Arc<Context>, cloud: &Arc<Cloud>, service: Service) -> Self {
+    fn new(context: &Arc<Context>, cloud: &Arc<Cloud>, service: Service, loading: bool) -> Self {
         let source = cloud.source(service.name());
         Self {
             context: context.clone(),
@@ -89,7 +93,7 @@ impl Poller {
             service,
             source,
             published: BTreeSet::new(),
-            loading: true,
+            loading,
         }
     }
 
@@ -100,31 +104,30 @@ impl Poller {
             self.published = self.cloud.projects.borrow().iter().map(|project| project.id.clone()).collect();
             self.withdraw_all_but(&HashSet::new()).await;
         }
-        self.context
-            .sink
-            .health(&self.source, "", if wanted { Status::Loading } else { Status::Retired })
-            .await;
         if !wanted {
+            self.context.sink.health(&self.source, "", Status::Retired).await;
             self.publish_extras(Vec::new()).await;
+        } else if self.loading {
+            self.context.sink.health(&self.source, "", Status::Loading).await;
         }
         wanted.then(|| Task::spawn(self.run()))
     }
 
     async fn run(mut self) {
         let interval = self.context.config.interval.0;
-        let mut stretched = false;
+        let mut warned = false;
         loop {
             let began = Instant::now();
             let status = self.round().await.map_or_else(Status::Down, |()| Status::Up);
-            let slow = status == Status::Up && began.elapsed() > interval;
-            if slow && !stretched {
+            // Only once: a round that takes about the interval would warn every other time.
+            if status == Status::Up && began.elapsed() > interval && !std::mem::replace(&mut warned, true) {
                 let seconds = began.elapsed().as_secs();
                 tracing::warn!(
                     source = self.source,
-                    "a round takes {seconds} s, longer than openstack.interval; raise openstack.concurrency"
+                    "a round took {seconds} s, longer than openstack.interval; raise that or openstack.concurrency"
                 );
             }
-            (stretched, self.loading) = (slow, false);
+            self.loading = false;
             self.context.sink.health(&self.source, "", status).await;
             sleep_until(began + interval).await;
         }
