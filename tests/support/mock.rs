@@ -21,6 +21,7 @@ pub struct Request {
     pub query: BTreeMap<String, String>,
     /// By lower-case name.
     pub headers: BTreeMap<String, String>,
+    pub body: String,
 }
 
 impl Request {
@@ -28,19 +29,21 @@ impl Request {
         self.query.get(name).is_some_and(|value| value == "true")
     }
 
-    fn read(stream: impl BufRead) -> Option<Self> {
-        let mut lines = stream.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    fn read(mut stream: impl BufRead) -> Option<Self> {
+        let mut lines = stream.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
         let first = lines.next()?;
         let mut words = first.split(' ');
         let (method, target) = (words.next()?, words.next()?);
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let headers = lines
+        let headers: BTreeMap<_, String> = lines
             .filter_map(|line| {
                 line.split_once(':').map(|(name, value)| (name.to_lowercase(), value.trim().into()))
             })
             .collect();
         let query = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
-        Some(Self { method: method.into(), path: path.into(), query, headers })
+        let length = headers.get("content-length").map_or(Ok(0), |length| length.parse()).ok()?;
+        let body = io::read_to_string(stream.take(length)).ok()?;
+        Some(Self { method: method.into(), path: path.into(), query, headers, body })
     }
 }
 

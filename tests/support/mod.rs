@@ -12,6 +12,7 @@ pub mod kubelet;
 pub mod lab;
 pub mod metrics;
 pub mod mock;
+pub mod openstack;
 pub mod paths;
 pub mod poll;
 pub mod ports;

@@ -7,9 +7,10 @@ use tokio::net::TcpSocket;
 
 use super::paths::try_lock;
 
-const BLOCK: u16 = 4;
+/// The OpenStack lab needs the most.
+const BLOCK: u16 = 9;
 
-/// Four free ports in a row, which no other test is given while this lives.
+/// Nine free ports in a row, which no other test is given while this lives.
 pub struct Ports {
     pub first: u16,
     _lock: File,

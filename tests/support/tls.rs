@@ -21,7 +21,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    fn generate() -> Self {
+    pub fn generate() -> Self {
         let dir = tempfile::tempdir().unwrap();
         run(Command::new("openssl")
             .current_dir(&dir)

@@ -1,0 +1,17 @@
+//! The real binary against real OpenStack services, seen only from outside. Faults that they cannot be made to
+//! show come from a stand-in.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cluster_credentials;
+mod console;
+mod faults;
+mod magnum;
+mod outage;
+mod paging;
+mod quotas;
+mod servers;
+mod shortfall;
+mod sign_in;
+mod tls;
