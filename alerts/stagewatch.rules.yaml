@@ -164,15 +164,21 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
-        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
            kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the pods of Metal3, and at their init containers first
+           kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningControllerDown
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1066,17 +1072,23 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
-        {{ end }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
+        {{ end }}{{ if and $e.load_balancer_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
            openstack loadbalancer status show {{ $e.load_balancer_id }}
-        {{ end }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+        {{ end }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
+           sudo journalctl -b -n 100 -u bootkube
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningApiServerUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1101,17 +1113,23 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
-        {{ end }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
+        {{ end }}{{ if and $e.load_balancer_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
            openstack loadbalancer status show {{ $e.load_balancer_id }}
-        {{ end }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+        {{ end }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
+           sudo journalctl -b -n 100 -u bootkube
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1298,17 +1316,25 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if and $e.node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read why its Node is not Ready
+           oc describe node {{ $e.node }}
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
+           oc get csr
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNodeNotJoined
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1333,17 +1359,25 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if and $e.node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read why its Node is not Ready
+           oc describe node {{ $e.node }}
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
+           oc get csr
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1721,15 +1755,22 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Something that is being deleted is still in use, or does not go.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
            openstack port list --long
-        {{ $n = print $n 1 }}{{ len $n }}. Leave the finalizers in place. Removing them leaks cloud resources
-        {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Leave the finalizers in place. Removing them leaks cloud resources
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
+        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. To detach it
+           kubectl -n {{ $e.host_namespace }} annotate baremetalhosts.metal3.io {{ $e.host }} baremetalhost.metal3.io/detached=
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningDeletionBlocked
       status_url: >-
@@ -1738,7 +1779,7 @@ groups:
       summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
   - alert: ProvisioningStuck
     expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked"} unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
     for: 2m
     labels:
       origin: stagewatch
@@ -1753,18 +1794,29 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
         {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
            grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
            stagewatch explain {{ $e.resource_name }}
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
+           oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningStuck
       status_url: >-
@@ -1773,7 +1825,7 @@ groups:
       summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
   - alert: SubjectDegraded
     expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked"} and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
     for: 2m
     labels:
       origin: stagewatch
@@ -1788,19 +1840,1436 @@ groups:
         {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
         {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
            grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
            stagewatch explain {{ $e.resource_name }}
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
+           oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
         {{ end }}
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningInstallConfigInvalid
+    expr: >-
+      stagewatch:own_incident:seconds{cause="install_config_invalid"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: install_config_invalid
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The installer refuses install-config.yaml.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningInstallConfigInvalid
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="install_config_invalid"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: install_config_invalid
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The installer refuses install-config.yaml.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningBootstrapVmFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bootstrap_vm_failed"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bootstrap_vm_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. libvirt cannot make or start the bootstrap machine.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
+           sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
+        {{ $n = print $n 1 }}{{ len $n }}. Mend what the error names, remove the leftovers, and run the installer again in a fresh directory
+      runbook_url: http://localhost:19473/runbooks/ProvisioningBootstrapVmFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bootstrap_vm_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bootstrap_vm_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. libvirt cannot make or start the bootstrap machine.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
+           sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
+        {{ $n = print $n 1 }}{{ len $n }}. Mend what the error names, remove the leftovers, and run the installer again in a fresh directory
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningDiskFull
+    expr: >-
+      stagewatch:own_incident:seconds{cause="disk_full"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: disk_full
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A disk is full, usually the bootstrap machine's.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
+           df -h
+        {{ $n = print $n 1 }}{{ len $n }}. Free space there or enlarge the disk
+      runbook_url: http://localhost:19473/runbooks/ProvisioningDiskFull
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="disk_full"} and on (cluster, platform,
+      subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: disk_full
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A disk is full, usually the bootstrap machine's.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
+           df -h
+        {{ $n = print $n 1 }}{{ len $n }}. Free space there or enlarge the disk
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningReleaseImagePullFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="release_image_pull_failed"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: release_image_pull_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The bootstrap machine cannot pull the release image.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read why the pull fails
+           sudo journalctl -b -n 50 -u release-image
+        {{ $n = print $n 1 }}{{ len $n }}. Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS
+      runbook_url: http://localhost:19473/runbooks/ProvisioningReleaseImagePullFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="release_image_pull_failed"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: release_image_pull_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The bootstrap machine cannot pull the release image.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read why the pull fails
+           sudo journalctl -b -n 50 -u release-image
+        {{ $n = print $n 1 }}{{ len $n }}. Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningImageChecksumMismatch
+    expr: >-
+      stagewatch:own_incident:seconds{cause="image_checksum_mismatch"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: image_checksum_mismatch
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image that was downloaded does not have the checksum that the host gives.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compute the checksum of the image again, and set spec.image.checksum and checksumType to match
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningImageChecksumMismatch
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="image_checksum_mismatch"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: image_checksum_mismatch
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image that was downloaded does not have the checksum that the host gives.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compute the checksum of the image again, and set spec.image.checksum and checksumType to match
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningImageDownloadFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="image_download_failed"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: image_download_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An operating system image cannot be downloaded.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS
+      runbook_url: http://localhost:19473/runbooks/ProvisioningImageDownloadFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="image_download_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: image_download_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An operating system image cannot be downloaded.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningBootstrapServiceFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bootstrap_service_failed"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bootstrap_service_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of the bootstrap machine keeps failing.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.paused_host (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Release the hosts that were left paused
+           oc -n openshift-machine-api annotate baremetalhosts {{ $e.paused_host }} baremetalhost.metal3.io/paused-
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its log names, often a value from install-config.yaml, and restart the service
+      runbook_url: http://localhost:19473/runbooks/ProvisioningBootstrapServiceFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bootstrap_service_failed"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bootstrap_service_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of the bootstrap machine keeps failing.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.paused_host (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Release the hosts that were left paused
+           oc -n openshift-machine-api annotate baremetalhosts {{ $e.paused_host }} baremetalhost.metal3.io/paused-
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its log names, often a value from install-config.yaml, and restart the service
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningBmcCertificateUntrusted
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_certificate_untrusted"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_certificate_untrusted
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not trust the BMC's TLS certificate.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningBmcCertificateUntrusted
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_certificate_untrusted"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_certificate_untrusted
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not trust the BMC's TLS certificate.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningBmcCredentialsInvalid
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_credentials_invalid"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_credentials_invalid
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC refuses the user name and password, or their Secret is missing.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
+           kubectl -n {{ $e.host_namespace }} describe secret {{ $e.secret }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the BMC's credentials, and check on the BMC that the account is not locked
+      runbook_url: http://localhost:19473/runbooks/ProvisioningBmcCredentialsInvalid
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_credentials_invalid"} and on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_credentials_invalid
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC refuses the user name and password, or their Secret is missing.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
+           kubectl -n {{ $e.host_namespace }} describe secret {{ $e.secret }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the BMC's credentials, and check on the BMC that the account is not locked
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningHostConfigInvalid
+    expr: >-
+      stagewatch:own_incident:seconds{cause="host_config_invalid"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: host_config_invalid
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host's BMC address, boot MAC address or image fields cannot be used.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, in the host or in install-config.yaml
+      runbook_url: http://localhost:19473/runbooks/ProvisioningHostConfigInvalid
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="host_config_invalid"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: host_config_invalid
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host's BMC address, boot MAC address or image fields cannot be used.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, in the host or in install-config.yaml
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningVirtualMediaFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="virtual_media_failed"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: virtual_media_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC cannot attach the boot image as virtual media.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183
+      runbook_url: http://localhost:19473/runbooks/ProvisioningVirtualMediaFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="virtual_media_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: virtual_media_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC cannot attach the boot image as virtual media.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningBmcUnreachable
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_unreachable"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_unreachable
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC does not answer. Over IPMI, a wrong password looks the same.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.bmc.address}'
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC
+      runbook_url: http://localhost:19473/runbooks/ProvisioningBmcUnreachable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="bmc_unreachable"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: bmc_unreachable
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC does not answer. Over IPMI, a wrong password looks the same.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.bmc.address}'
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningPowerFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="power_failed"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: power_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC answers, but the host's power does not change as asked.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the power action on the BMC itself, read its event log, and check the power supplies
+      runbook_url: http://localhost:19473/runbooks/ProvisioningPowerFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="power_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: power_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC answers, but the host's power does not change as asked.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the power action on the BMC itself, read its event log, and check the power supplies
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningRootDeviceNotFound
+    expr: >-
+      stagewatch:own_incident:seconds{cause="root_device_not_found"} unless on
+      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: root_device_not_found
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No disk of the host fits its root device hints.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningRootDeviceNotFound
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="root_device_not_found"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: root_device_not_found
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No disk of the host fits its root device hints.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningHostNoCallback
+    expr: >-
+      stagewatch:own_incident:seconds{cause="host_no_callback"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: host_no_callback
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
+        {{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a second DHCP server
+      runbook_url: http://localhost:19473/runbooks/ProvisioningHostNoCallback
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="host_no_callback"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: host_no_callback
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
+        {{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a second DHCP server
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningCleaningFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="cleaning_failed"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: cleaning_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic cannot clean the host's disks.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled
+      runbook_url: http://localhost:19473/runbooks/ProvisioningCleaningFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="cleaning_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: cleaning_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic cannot clean the host's disks.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningInspectionFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="inspection_failed"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: inspection_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Inspection fails, with an error that has no cause of its own.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container
+      runbook_url: http://localhost:19473/runbooks/ProvisioningInspectionFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="inspection_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: inspection_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Inspection fails, with an error that has no cause of its own.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningDeployFailed
+    expr: >-
+      stagewatch:own_incident:seconds{cause="deploy_failed"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: deploy_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The deploy fails, with an error that has no cause of its own.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. Check the disk, and the image's format
+      runbook_url: http://localhost:19473/runbooks/ProvisioningDeployFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="deploy_failed"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: deploy_failed
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The deploy fails, with an error that has no cause of its own.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. Check the disk, and the image's format
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningCsrPending
+    expr: >-
+      stagewatch:own_incident:seconds{cause="csr_pending"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: csr_pending
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host has booted and asks to join, but nobody approves its certificate request.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
+           oc get csr
+        {{ if and $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
+           oc adm certificate approve {{ $e.csr }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the name differs from the one seen at inspection, correct DHCP or reverse DNS
+      runbook_url: http://localhost:19473/runbooks/ProvisioningCsrPending
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="csr_pending"} and on (cluster, platform,
+      subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: csr_pending
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host has booted and asks to join, but nobody approves its certificate request.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
+           oc get csr
+        {{ if and $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
+           oc adm certificate approve {{ $e.csr }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the name differs from the one seen at inspection, correct DHCP or reverse DNS
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningIronicUnreachable
+    expr: >-
+      stagewatch:own_incident:seconds{cause="ironic_unreachable"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: ironic_unreachable
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not answer.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at Ironic's pods
+           kubectl -n {{ $e.controller_namespace }} get pods -o wide
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Start Ironic, or open the way to its port 6385. No proxy may stand in between
+      runbook_url: http://localhost:19473/runbooks/ProvisioningIronicUnreachable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="ironic_unreachable"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: ironic_unreachable
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not answer.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at Ironic's pods
+           kubectl -n {{ $e.controller_namespace }} get pods -o wide
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Start Ironic, or open the way to its port 6385. No proxy may stand in between
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningNoHostAvailable
+    expr: >-
+      stagewatch:own_incident:seconds{cause="no_host_available"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: no_host_available
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A worker Machine has no host, and none is available or on its way.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
+      runbook_url: http://localhost:19473/runbooks/ProvisioningNoHostAvailable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="no_host_available"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: no_host_available
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A worker Machine has no host, and none is available or on its way.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningWorkersMissing
+    expr: >-
+      stagewatch:own_incident:seconds{cause="workers_missing"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: workers_missing
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cluster lacks workers, and nothing is known of their hosts.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
+           oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
+      runbook_url: http://localhost:19473/runbooks/ProvisioningWorkersMissing
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="workers_missing"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: workers_missing
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cluster lacks workers, and nothing is known of their hosts.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
+           oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
+      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: ProvisioningOperatorDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="operator_degraded"} unless on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: operator_degraded
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A cluster operator is unavailable or degraded, though the workers are there.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
+           oc describe clusteroperator {{ $e.operator }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
+      runbook_url: http://localhost:19473/runbooks/ProvisioningOperatorDegraded
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+  - alert: SubjectDegraded
+    expr: >-
+      stagewatch:own_incident:seconds{cause="operator_degraded"} and on (cluster,
+      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    for: 30s
+    labels:
+      cause: operator_degraded
+      origin: stagewatch
+      owner: operator
+      severity: critical
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}
+      description: |-
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A cluster operator is unavailable or degraded, though the workers are there.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
+      next_steps: |
+        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
+           oc describe clusteroperator {{ $e.operator }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -1871,14 +3340,20 @@ groups:
       dashboard_url: http://localhost:3000/d/stagewatch-health
       description: "{{ $labels.controller }} has no available replica, so nothing that it drives can be made, changed, repaired or deleted.{{ with printf `stagewatch:incident:seconds{cluster=%q,scope=%q}` $labels.cluster $labels.scope | query }} Subjects that are overdue because of it: {{ len . }}.{{ end }}"
       ignore: "The status of the objects that it drives: it is stale, and may look healthy."
-      next_steps: |
-        {{ $e := $labels }}{{ $n := "" }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
+      next_steps: |-
+        {{ $e := $labels }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
-        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
            kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the pods of Metal3, and at their init containers first
+           kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
       status_url: http://localhost:19473/
       summary: The controller {{ $labels.controller }} is down

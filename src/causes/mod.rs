@@ -24,6 +24,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("cloud.yaml", include_str!("catalogue/cloud.yaml")),
     ("magnum.yaml", include_str!("catalogue/magnum.yaml")),
     ("capi.yaml", include_str!("catalogue/capi.yaml")),
+    ("metal.yaml", include_str!("catalogue/metal.yaml")),
 ];
 
 /// Who can put it right.

@@ -75,7 +75,9 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
 }
 
 fn could_hide_subjects(source: &str) -> bool {
-    source == kube::OBJECTS || source.ends_with("/keystone") || source.ends_with("/magnum")
+    [kube::OBJECTS, "ironic", "install_dir"].contains(&source)
+        || source.ends_with("/keystone")
+        || source.ends_with("/magnum")
 }
 
 fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> {
@@ -117,7 +119,8 @@ fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> 
 async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result<Report> {
     logging::for_explain();
     let shared = engine.report();
-    let (mut driver, _sources) = sources::live(engine, config).await;
+    let (mut driver, _sources) =
+        sources::live(engine, &Config { boot_callback: Default::default(), ..config.clone() }).await?;
     driver.load(now).await;
     let report = engine::snapshot(&shared);
     let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));

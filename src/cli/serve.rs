@@ -65,12 +65,17 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let engine = Engine::new(config.clone(), Arc::new(catalogue), inputs.from.is_empty());
     let report = engine.report();
     let (mut driver, _sources) = if inputs.from.is_empty() {
-        sources::live(engine, &config).await
+        sources::live(engine, &config).await?
     } else {
         let loader = files::load(&inputs.from, Timestamp::now())?;
         loader.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-        ensure!(loader.has_facts(), "the files hold nothing that stagewatch can read");
-        (sources::fed(engine, loader.into_updates()).0, Vec::new())
+        // A folder may be an install directory whose log has yet to begin.
+        let may_fill = inputs.from.iter().any(|path| path.is_dir());
+        ensure!(loader.has_facts() || may_fill, "the files hold nothing that stagewatch can read");
+        let first = loader.into_updates();
+        let known = files::follow::keys_of(&first);
+        let (driver, sink) = sources::fed(engine, first);
+        (driver, files::follow::saved(&inputs.from, known, sink).into_iter().collect())
     };
     // Saved files say nothing of the live subjects that the state file is for.
     if let Some(path) = config.state_file.as_ref().filter(|_| inputs.from.is_empty()) {

@@ -7,18 +7,23 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::run::Driver;
-use crate::sources::{Sink, Task, Update, kube, openstack};
+use crate::sources::{Sink, Task, Update, boot_callback, files, kube, openstack};
 
 /// The sources run for as long as the tasks are kept.
-pub async fn live(engine: Engine, config: &Config) -> (Driver, Vec<Task>) {
+pub async fn live(engine: Engine, config: &Config) -> anyhow::Result<(Driver, Vec<Task>)> {
     let (sink, updates) = Sink::channel();
     let (wants, wanted) = watch::channel(BTreeSet::new());
     let secrets = kube::Secrets::default();
     let mut tasks = openstack::start(&config.openstack, secrets.clone(), &sink, wanted.clone()).await;
+    tasks.extend(openstack::ironic::start(&config.ironic, &sink).await);
+    tasks.extend(boot_callback::start(&config.boot_callback, &sink, wanted.clone()).await?);
+    if let Some(folder) = &config.openshift.install_dir {
+        tasks.push(files::follow::install_dir(folder, secrets.clone(), &sink).await);
+    }
     if config.kubernetes.enabled {
         tasks.push(kube::start(config, secrets, sink, wanted).await);
     }
-    (Driver::new(engine, updates, wants), tasks)
+    Ok((Driver::new(engine, updates, wants), tasks))
 }
 
 /// An engine that starts with `first`, and the way to send it more.

@@ -5,6 +5,7 @@ mod alerts;
 mod budgets;
 mod file;
 mod ignore;
+mod metal;
 mod openstack;
 mod values;
 
@@ -19,6 +20,7 @@ use serde::Deserialize;
 pub use alerts::{Alertmanager, Alerts, Email, PagerDuty, Slack};
 pub use budgets::Budgets;
 pub use ignore::Ignore;
+pub use metal::{BootCallback, Ironic, OpenShift};
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
 pub use values::{List, Span};
 
@@ -32,6 +34,9 @@ pub struct Config {
     pub log: Log,
     pub kubernetes: Kubernetes,
     pub openstack: OpenStack,
+    pub ironic: Ironic,
+    pub openshift: OpenShift,
+    pub boot_callback: BootCallback,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
     pub definite_after: Span,
@@ -51,6 +56,9 @@ impl Default for Config {
             log: Log::default(),
             kubernetes: Kubernetes::default(),
             openstack: OpenStack::default(),
+            ironic: Ironic::default(),
+            openshift: OpenShift::default(),
+            boot_callback: BootCallback::default(),
             budgets: Budgets::default(),
             namespace_budgets: BTreeMap::new(),
             definite_after: Span::minutes(2),
@@ -235,10 +243,15 @@ impl Config {
             .iter_mut()
             .chain(&mut self.kubernetes.kubeconfig)
             .chain(&mut self.causes.extra_files.0)
+            .chain(&mut self.ironic.password_file)
+            .chain(&mut self.ironic.ca_file)
+            .chain(&mut self.openshift.install_dir)
+            .chain(&mut self.boot_callback.token_file)
     }
 
     fn check(&self) -> Result<()> {
         self.openstack.check()?;
+        self.check_metal()?;
         self.alerts.check(&self.alertmanager)?;
         self.budgets.check().context("budgets")?;
         for (namespace, budgets) in &self.namespace_budgets {

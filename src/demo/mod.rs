@@ -2,6 +2,7 @@
 
 pub mod capi;
 mod cloud;
+mod metal;
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -52,6 +53,8 @@ pub fn updates(began: Timestamp, now: Timestamp) -> Vec<Update> {
     }
     loader.document("demo", capi::controllers().into(), None);
     loader.add("capo-controller-manager.log", &log);
+    loader.document("demo", metal::documents(began).into(), None);
+    loader.add("install.log", &metal::log(began));
 
     loader.document("demo", cloud::documents(began - SignedDuration::from_secs(38 * 60 + 6)).into(), None);
     debug_assert_eq!(loader.warnings, Vec::<String>::new());

@@ -81,6 +81,7 @@ pub fn diagnose(catalogue: &Catalogue, seen: &Assessment, root: Option<&Finding>
 fn scope(sharing: Sharing, subject: &Identity, evidence: &Evidence) -> String {
     let detail = Some(evidence.detail.as_str()).filter(|detail| !detail.is_empty());
     let shared = match sharing {
+        _ if !evidence.scope.is_empty() => Some(evidence.scope.clone()),
         Sharing::Controller => {
             detail.filter(|_| evidence.values.contains_key("controller")).map(controllers::scope)
         }

@@ -13,7 +13,7 @@ impl Engine {
     /// `None` for an object that has gone.
     pub(super) fn publish_fact(&mut self, key: &Key, object: Option<&Object>) {
         self.fleet_changed |= matches!(key.kind, Kind::Deployment | Kind::AddressPool);
-        self.memory_changed |= key.kind == Kind::MagnumCluster;
+        self.memory_changed |= matches!(key.kind, Kind::MagnumCluster | Kind::Boot);
         if let Some(Body::Quotas(quotas)) = object.map(|object| &object.body) {
             let published = PublishedQuotas { quotas: quotas.clone(), encoded: Default::default() };
             self.published().quotas.insert(key.clone(), Arc::new(published));

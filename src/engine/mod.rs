@@ -126,6 +126,9 @@ impl Engine {
     }
 
     fn put(&mut self, object: Object) {
+        if let Some(root) = object.key.kind.implies() {
+            self.put(Object::outside(Key::new(root, "", ""), None, crate::facts::Body::Empty));
+        }
         if Platform::of_root(object.key.kind).is_some() && self.store.get(&object.key).is_none() {
             self.dirty.insert(object.key.clone());
         }

@@ -32,7 +32,11 @@ pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Times
         }
         Tone::Error if notes.succeeded.is_some() && last <= notes.succeeded => {}
         Tone::Error => {
-            let speaker = if about.kind.talks_to_cloud() { Speaker::Cloud } else { Speaker::Kubernetes };
+            let speaker = match about.kind {
+                Kind::BareMetalHost => Speaker::On("baremetal_host"),
+                kind if kind.talks_to_cloud() => Speaker::Cloud,
+                _ => Speaker::Kubernetes,
+            };
             let (code, detail) = catalogue
                 .classify(&text, speaker)
                 .map(|(cause, detail)| (cause.code.clone(), detail))

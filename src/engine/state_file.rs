@@ -22,6 +22,9 @@ pub struct Saved {
     /// So that Clusters keep their Magnum names if the next start finds Magnum down.
     #[serde(default)]
     magnum: Vec<Record>,
+    /// The boot callbacks, which a host makes only once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    boots: Vec<(Key, Timestamp)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,6 +102,9 @@ impl StateFile {
 
 impl Engine {
     pub fn restore(&mut self, saved: Saved) {
+        for (key, at) in saved.boots {
+            self.put(crate::facts::metal::boot(&key.namespace, &key.name, at));
+        }
         for record in saved.magnum {
             if self.config.openstack.magnum && self.settings.clouds.contains(&record.cloud) {
                 self.put(record.into_object());
@@ -129,6 +135,10 @@ impl Engine {
         let magnum = records
             .map(|record| Record { reason: crate::causes::redact::clean(&record.reason), ..record.clone() })
             .collect();
-        Saved { version: VERSION, magnum, subjects: self.memories.iter().map(entry).collect() }
+        let has_host =
+            |key: &Key| self.store.get(&Key { kind: Kind::BareMetalHost, ..key.clone() }).is_some();
+        let boots = self.store.of_kind(Kind::Boot).filter(|it| has_host(&it.key));
+        let boots = boots.filter_map(|it| Some((it.key.clone(), it.created?))).collect();
+        Saved { version: VERSION, magnum, boots, subjects: self.memories.iter().map(entry).collect() }
     }
 }

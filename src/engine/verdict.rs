@@ -26,6 +26,9 @@ pub fn reach(
     mut seen: Assessment,
     memory: &mut Memory,
 ) -> Verdict {
+    if !memory.uid.is_empty() && !seen.tags.uid.is_empty() && memory.uid != seen.tags.uid {
+        *memory = Memory::default();
+    }
     let stage = seen.current.map(|current| current.stage);
     let stages = stages(view, config, platform, &seen, memory);
     let held = memory.follow(&mut seen, view.now);
@@ -107,7 +110,7 @@ impl<'a, 'context> Case<'a, 'context> {
             seen,
             held,
             clock,
-            overdue: spent(clock.max(memory.restart.as_ref().map(|restart| restart.at))),
+            overdue: seen.overdue || spent(clock.max(memory.restart.as_ref().map(|restart| restart.at))),
             late: spent(clock),
             degraded: memory.degraded_since.is_some(),
             failed: seen.findings.iter().chain(held).any(|finding| finding.evidence.terminal),

@@ -15,6 +15,9 @@ const TRUE_IS_ABNORMAL: &[&str] = &[
     "Remediating",
     "Updating",
     "ReplicaFailure",
+    "Degraded",
+    "Progressing",
+    "Failing",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -9,6 +9,7 @@ pub enum Controller {
     KubeadmControlPlane,
     KubeadmBootstrap,
     AddonProvider,
+    BareMetalOperator,
 }
 
 struct Identity {
@@ -19,8 +20,14 @@ struct Identity {
 }
 
 impl Controller {
-    pub const ALL: &[Controller] =
-        &[Self::Capi, Self::Capo, Self::KubeadmControlPlane, Self::KubeadmBootstrap, Self::AddonProvider];
+    pub const ALL: &[Controller] = &[
+        Self::Capi,
+        Self::Capo,
+        Self::KubeadmControlPlane,
+        Self::KubeadmBootstrap,
+        Self::AddonProvider,
+        Self::BareMetalOperator,
+    ];
 
     fn identity(self) -> Identity {
         let (namespace, deployment, provider) = match self {
@@ -36,6 +43,7 @@ impl Controller {
                 "capi-kubeadm-bootstrap-controller-manager",
                 Some("bootstrap-kubeadm"),
             ),
+            Self::BareMetalOperator => ("baremetal-operator-system", "baremetal-operator", None),
             Self::AddonProvider => ("capi-addon-system", "cluster-api-addon-provider", None),
         };
         Identity { namespace, deployment, provider }
@@ -47,7 +55,10 @@ impl Controller {
     }
 
     pub fn platform(self) -> &'static str {
-        "capi"
+        match self {
+            Self::BareMetalOperator => "baremetal_host",
+            _ => "capi",
+        }
     }
 
     pub fn default_namespace(self) -> &'static str {
@@ -61,6 +72,8 @@ impl Controller {
 
     /// From the name of a Deployment, one of its pods or a saved log. Helm may put a release name in front.
     pub fn named(name: &str) -> Option<Self> {
+        // OpenShift's operator of that operator is another program.
+        let name = name.replace("cluster-baremetal-operator", "");
         Self::ALL.iter().copied().find(|controller| name.contains(controller.name()))
     }
 

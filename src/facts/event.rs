@@ -55,7 +55,12 @@ pub(super) fn parse(json: &[u8]) -> Result<Option<Remark>, String> {
     let Some(kind) = kind else { return Ok(None) };
     // `Failedcreatevolume` and `MachineMarkedUnhealthy` have the type Normal.
     let bad_news = event.reason.starts_with("Failed") || event.reason == "MachineMarkedUnhealthy";
-    let tone = if event.r#type == "Warning" || bad_news {
+    let tone = if kind == Kind::BareMetalHost {
+        let Some(tone) = super::metal::host::event_tone(&event.reason, &event.message) else {
+            return Ok(None);
+        };
+        tone
+    } else if event.r#type == "Warning" || bad_news {
         Tone::Error
     } else if kind.talks_to_cloud() && event.reason.starts_with("Successfulcreate") {
         Tone::Progress

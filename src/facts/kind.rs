@@ -11,7 +11,7 @@ pub struct Resource {
 }
 
 macro_rules! kinds {
-    ($($kind:ident $(: $group:expr, $plural:literal, $versions:expr)?;)*) => {
+    ($($kind:ident $(= $name:literal)? $(: $group:expr, $plural:literal, $versions:expr)?;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum Kind { $($kind),* }
 
@@ -19,7 +19,7 @@ macro_rules! kinds {
             pub const ALL: &[Kind] = &[$(Kind::$kind),*];
 
             pub fn name(self) -> &'static str {
-                match self { $(Kind::$kind => stringify!($kind)),* }
+                match self { $(Kind::$kind => [$($name,)? stringify!($kind)][0]),* }
             }
 
             /// `None` for what is not a Kubernetes object.
@@ -37,6 +37,8 @@ macro_rules! kinds {
 const CAPI: &str = "cluster.x-k8s.io";
 const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io";
 const ADDONS: &str = "addons.stackhpc.com";
+const MACHINE_API: &str = "machine.openshift.io";
+const OPENSHIFT: &str = "config.openshift.io";
 const BETA: &[&str] = &["v1beta2", "v1beta1"];
 const ALPHA: &[&str] = &["v1alpha1"];
 const V1: &[&str] = &["v1"];
@@ -54,6 +56,14 @@ kinds! {
     OpenStackMachineTemplate: INFRASTRUCTURE, "openstackmachinetemplates", BETA;
     HelmRelease: ADDONS, "helmreleases", ALPHA;
     Manifests: ADDONS, "manifests", ALPHA;
+    BareMetalHost: "metal3.io", "baremetalhosts", ALPHA;
+    OpenShiftMachine = "Machine": MACHINE_API, "machines", BETA;
+    OpenShiftMachineSet = "MachineSet": MACHINE_API, "machinesets", BETA;
+    ClusterVersion: OPENSHIFT, "clusterversions", V1;
+    ClusterOperator: OPENSHIFT, "clusteroperators", V1;
+    OpenShiftInfrastructure = "Infrastructure": OPENSHIFT, "infrastructures", V1;
+    CertificateSigningRequest: "certificates.k8s.io", "certificatesigningrequests", V1;
+    ConfigMap: "", "configmaps", V1;
     Deployment: "apps", "deployments", V1;
     Pod: "", "pods", V1;
     Node: "", "nodes", V1;
@@ -69,6 +79,12 @@ kinds! {
     AddressPool;
     Server;
     Credential;
+    IronicNode;
+    Install;
+    InstallFile;
+    InstallMetadata;
+    BootstrapUnit;
+    Boot;
 }
 
 impl Kind {
@@ -95,6 +111,24 @@ impl Kind {
             Some(Resource { group, plural, .. }) => format!("{plural}.{group}"),
             None => self.name().to_owned(),
         }
+    }
+
+    /// A subject that has no top object of its own exists as soon as any fact about it does.
+    pub fn implies(self) -> Option<Kind> {
+        match self {
+            Kind::InstallFile | Kind::ClusterVersion | Kind::OpenShiftInfrastructure => Some(Kind::Install),
+            _ => None,
+        }
+    }
+
+    /// Kinds that only an OpenShift install on bare metal needs.
+    pub fn is_for_openshift(self) -> bool {
+        let of_openshift = self.resource().is_some_and(|resource| resource.group.ends_with(".openshift.io"));
+        of_openshift || matches!(self, Kind::Node | Kind::CertificateSigningRequest)
+    }
+
+    pub fn is_cluster_wide(self) -> bool {
+        self.is_for_openshift() && self.resource().is_some_and(|resource| resource.group != MACHINE_API)
     }
 
     /// Whether errors about this kind are answers from a cloud, rather than from Kubernetes.

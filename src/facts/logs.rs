@@ -181,7 +181,7 @@ fn klog_time(header: &str, now: Timestamp) -> Option<Timestamp> {
 }
 
 /// Reads a Go string literal from the start of `text`, and returns what follows it too.
-fn quoted(text: &str) -> (String, &str) {
+pub(super) fn quoted(text: &str) -> (String, &str) {
     let mut value = String::new();
     let mut chars = text.char_indices().skip(1);
     while let Some((at, char)) = chars.next() {
@@ -210,6 +210,9 @@ fn json(line: &str, stamp: Option<Timestamp>) -> Option<Entry> {
         }),
     };
     let mut entry = Entry { at: stamp.or(own_time), ..Entry::default() };
+    if let Some(host) = fields.get("baremetalhost") {
+        return waiting_host(host, fields.get("msg")?.as_str()?, entry);
+    }
     // klog gives a verbosity to every line but an error.
     entry.is_error = fields.get("level").map_or(!fields.contains_key("v"), |level| level == "error");
     for (key, value) in fields {
@@ -220,6 +223,23 @@ fn json(line: &str, stamp: Option<Timestamp>) -> Option<Entry> {
         }
     }
     Some(entry)
+}
+
+/// baremetal-operator has no other way to say that Ironic is down, and says it at the level of information.
+fn waiting_host(host: &Value, message: &str, entry: Entry) -> Option<Entry> {
+    let (namespace, name) = match host.as_str() {
+        Some(joined) => joined.split_once('/')?,
+        None => (host["namespace"].as_str()?, host["name"].as_str()?),
+    };
+    let [kind, namespace, name] = [Kind::BareMetalHost.name(), namespace, name].map(str::to_owned);
+    (message == "provisioner is not ready").then(|| Entry {
+        is_error: true,
+        message: message.to_owned(),
+        kind,
+        namespace,
+        name,
+        ..entry
+    })
 }
 
 /// kopf does not name the kind, so the remark goes to both that the addon provider handles.

@@ -10,6 +10,7 @@ pub mod event;
 pub mod kind;
 pub mod logs;
 pub mod magnum;
+pub mod metal;
 pub mod native;
 pub mod object;
 pub mod plan;
@@ -97,6 +98,11 @@ pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Fact>, String> {
         Kind::HelmRelease | Kind::Manifests => addon::parse(kind, json),
         Kind::Deployment => return Ok(native::deployment(json)?.map(|found| Fact::Object(Box::new(found)))),
         Kind::Pod => native::pod(json),
+        _ if kind.is_for_openshift() && kind != Kind::Node
+            || matches!(kind, Kind::BareMetalHost | Kind::ConfigMap) =>
+        {
+            return Ok(metal::parse(kind, json)?.map(|found| Fact::Object(Box::new(found))));
+        }
         Kind::Node => native::node(json),
         Kind::PersistentVolumeClaim => native::claim(json),
         Kind::Service => native::service(json),

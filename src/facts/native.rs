@@ -57,6 +57,8 @@ impl Pod {
 pub struct Node {
     /// The cloud controller manager has yet to adopt it.
     pub uninitialized: bool,
+    pub control_plane: bool,
+    pub addresses: Vec<Str>,
 }
 
 /// A claim or a Service: something that the cloud may have yet to provide.
@@ -177,12 +179,18 @@ struct Taint {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct NodeStatus {
+    addresses: Vec<super::metal::openshift::Address>,
     conditions: Vec<Condition>,
 }
 
 pub(super) fn node(json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<NodeSpec, NodeStatus>>(json)?;
-    let body = Node { uninitialized: spec.taints.iter().any(|taint| taint.key == UNINITIALIZED_TAINT) };
+    let roles = ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"];
+    let body = Node {
+        control_plane: roles.iter().any(|role| metadata.labels.contains_key(*role)),
+        addresses: status.addresses.into_iter().map(|it| it.address).collect(),
+        uninitialized: spec.taints.iter().any(|taint| taint.key == UNINITIALIZED_TAINT),
+    };
     Ok(metadata.into_object(Kind::Node, Conditions::new(status.conditions), Body::Node(body)))
 }
 

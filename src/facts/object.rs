@@ -96,6 +96,7 @@ bodies! {
     Request(native::Request) => request: native::Request;
     Namespace(native::Namespace) => namespace: native::Namespace;
     Shape(Box<plan::Shape>) => shape: plan::Shape;
+    Metal(Box<super::metal::Metal>) => metal: super::metal::Metal;
     Magnum(Box<magnum::Record>) => magnum: magnum::Record;
     Quotas(std::sync::Arc<cloud::Quotas>) => quotas: cloud::Quotas;
     Flavors(Vec<cloud::Flavor>) => flavors: [cloud::Flavor];
@@ -120,6 +121,6 @@ impl Object {
 
     /// `None` unless this can be a subject's top object.
     pub fn tags(&self) -> Option<&Tags> {
-        self.cluster().map(|cluster| &cluster.tags)
+        self.cluster().map(|cluster| &cluster.tags).or(self.host().map(|host| &host.tags))
     }
 }

@@ -31,6 +31,11 @@ impl Topic {
         Self::of((2u8, kind))
     }
 
+    /// Any object of a kind.
+    pub fn all(kind: Kind) -> Self {
+        Self::of((9u8, kind))
+    }
+
     pub fn workload(cluster: &str) -> Self {
         Self::of((3u8, cluster))
     }
@@ -136,7 +141,7 @@ impl Store {
 
     fn touch(&mut self, object: &Object) -> Option<(Kind, Str, Str, Str)> {
         let Key { kind, namespace, name } = &object.key;
-        self.changed.push(Topic::object(&object.key));
+        self.changed.extend([Topic::object(&object.key), Topic::all(*kind)]);
         let of = object.member_of.as_ref()?;
         self.changed.extend([Some(namespace.as_str()), None].map(|within| Topic::members(*kind, of, within)));
         Some((*kind, of.clone(), namespace.clone(), name.clone()))

@@ -3,6 +3,7 @@
 
 mod alertmanager;
 mod alerts;
+mod boot_callback;
 mod dashboards;
 mod manual;
 pub mod runbooks;
@@ -37,6 +38,7 @@ pub fn files(config: &Config, catalogue: &Catalogue) -> Result<Vec<(String, Stri
     let pages = runbooks::all(config, catalogue).into_iter();
     files.extend(pages.map(|page| (format!("docs/runbooks/{}.md", page.name), markdown(&page.markdown))));
     files.extend(dashboards::files(config, catalogue));
+    files.extend(boot_callback::files(config)?);
     Ok(files)
 }
 

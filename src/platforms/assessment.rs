@@ -17,6 +17,8 @@ pub struct Assessment {
     pub current: Option<Current>,
     /// `current` is no stage, but a wait after the last one. The subject is ready until that is overdue.
     pub afterwards: bool,
+    /// Something has given up waiting for the stage, so it is overdue whatever its clock says.
+    pub overdue: bool,
     pub paused: bool,
     pub degraded: bool,
     pub degraded_since: Option<Timestamp>,
@@ -83,6 +85,8 @@ pub struct Evidence {
     pub since: Option<Timestamp>,
     /// Nothing will try again.
     pub terminal: bool,
+    /// What it is shared through, where the platform knows better than the catalogue.
+    pub scope: String,
     pub chain: Vec<Observation>,
     pub values: Values,
 }
@@ -162,6 +166,11 @@ pub enum Want {
         console: bool,
     },
     Credential(Credential),
+    /// A call from this host, which may name itself by any of these.
+    Boot {
+        host: Key,
+        names: Vec<Str>,
+    },
 }
 
 /// An entry of the `clouds.yaml` in a cluster's Secret.

@@ -8,6 +8,7 @@ mod cloud;
 mod conditions;
 pub mod controllers;
 mod magnum;
+mod metal;
 mod view;
 
 use std::time::Duration;
@@ -43,7 +44,8 @@ pub struct Platform {
     pub assess: fn(&View, &Object) -> Option<Assessment>,
 }
 
-pub const ALL: &[&Platform] = &[&capi::PLATFORM, &magnum::PLATFORM];
+pub const ALL: &[&Platform] =
+    &[&capi::PLATFORM, &magnum::PLATFORM, &metal::host::PLATFORM, &metal::install::PLATFORM];
 
 impl Platform {
     pub fn named(name: &str) -> Option<&'static Platform> {
@@ -51,6 +53,8 @@ impl Platform {
     }
 
     pub fn of_root(kind: Kind) -> Option<&'static Platform> {
+        // Where there are no BareMetalHosts, Ironic's nodes stand for them.
+        let kind = if kind == Kind::IronicNode { Kind::BareMetalHost } else { kind };
         ALL.iter().copied().find(|platform| platform.root == kind)
     }
 

@@ -80,6 +80,12 @@ impl<'a> View<'a> {
         self.store.members(kind, of, namespace)
     }
 
+    /// The subject is then judged again at every change to the kind, so this is for kinds that have few objects.
+    pub fn all(&self, kind: Kind) -> Vec<&'a Object> {
+        self.read(Topic::all(kind));
+        self.store.of_kind(kind).collect()
+    }
+
     pub fn notes(&self, key: &Key) -> Option<&'a Notes> {
         self.read(Topic::object(key));
         self.store.notes(key)

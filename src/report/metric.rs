@@ -79,6 +79,12 @@ metrics! {
         "The Machines that are ready, by role.";
     Addons = "addons", subject, ["phase"],
         "The cluster's addons that are in this phase.";
+    HostInfo = "host_info", subject, ["provisioning_state", "operational_status", "error_type"],
+        "What a bare-metal host, or an Ironic node, says of itself. Always 1.";
+    HostErrors = "host_errors", subject, [],
+        "The host's errors in a row. Each lap of a failing deploy resets it.";
+    HostFailedDeploys = "host_failed_deploys", subject, [],
+        "The host's deploys that have failed in a row.";
     QuotaLimit = "quota_limit", fleet, QUOTA_LABELS,
         "The project's limit, in the service's own unit, as last polled. +Inf if it is unlimited.";
     QuotaUsed = "quota_used", fleet, QUOTA_LABELS,

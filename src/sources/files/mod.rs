@@ -1,6 +1,9 @@
 //! Saved files, folders and archives. Nothing here touches the network.
 
 mod documents;
+pub mod follow;
+mod layout;
+mod metal;
 mod review;
 mod walk;
 
@@ -72,7 +75,7 @@ impl Loader {
 
     pub fn add(&mut self, name: &str, text: &str) {
         let text = redact::without_colour(text);
-        let file_name = name.rsplit('/').next().unwrap_or(name);
+        let file_name = layout::log_name(name);
         if file_name.ends_with(".stderr") {
             let said = facts::head(text.trim(), 500);
             match workload_of(name) {
@@ -81,6 +84,9 @@ impl Loader {
                 }
                 None => self.warn(name, &format!("the command failed: {said}")),
             }
+            return;
+        }
+        if self.metal_text(name, &text) {
             return;
         }
         match documents::recognise(&text) {
@@ -93,6 +99,7 @@ impl Loader {
                 }
             }
             Content::Log => self.log(file_name, &text),
+            Content::Empty if name.contains("log-bundle") => {}
             Content::Empty if Controller::named(file_name).is_some() => self.log(file_name, ""),
             Content::Empty => self.warn(name, "it is empty"),
             Content::Unusable(advice) => self.warn(name, advice),
@@ -115,6 +122,9 @@ impl Loader {
         }
         if document["clusters"].is_array() && document.get("apiVersion").is_none() {
             return self.document(name, document["clusters"].take(), None);
+        }
+        if self.metal_document(name, &mut document) {
+            return;
         }
         if magnum::is_record(&document) {
             return match magnum::Record::parse("", &document) {
@@ -169,11 +179,10 @@ impl Loader {
             Some(cluster) => drop(self.workloads.entry(cluster.to_owned()).or_default()),
             // kubectl does not say what an empty list is of. Only the file's name can.
             None if items.is_empty() && item_kind.is_empty() => {
-                self.seen.insert(if name.rsplit('/').next().is_some_and(|it| it.contains("event")) {
-                    Kind::Event
-                } else {
-                    Kind::Cluster
-                });
+                let hints =
+                    [("event", Kind::Event), ("node", Kind::Node), ("csr", Kind::CertificateSigningRequest)];
+                let hinted = hints.into_iter().find(|(hint, _)| layout::log_name(name).contains(hint));
+                self.seen.insert(hinted.map_or(Kind::Cluster, |(_, kind)| kind));
             }
             None => self.seen.extend(Kind::find(version, item_kind)),
         }

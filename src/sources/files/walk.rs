@@ -8,6 +8,10 @@ use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
+use super::layout::is_worth_reading;
+
+/// Of a longer log, the end is kept.
+const MAX_LOG: usize = 16 << 20;
 const MAX_FILE: u64 = 512 << 20;
 /// Compression and archiving together, as in `logs.tar.gz` holding `a.log.gz`.
 const MAX_NESTING: u8 = 4;
@@ -28,7 +32,7 @@ pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
         let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
             match entry {
-                Ok(entry) if entry.file_type().is_file() => {
+                Ok(entry) if entry.file_type().is_file() && is_worth_reading(&inside(path, entry.path())) => {
                     let name = entry.path().to_string_lossy();
                     match File::open(entry.path()) {
                         Ok(file) => stream(&name, &mut BufReader::new(file), 0, visitor),
@@ -44,6 +48,20 @@ pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
         stream(&path.to_string_lossy(), &mut BufReader::new(file), 0, visitor);
     }
     Ok(())
+}
+
+/// From the named folder down, so that the folders above it do not pass for a tool's layout.
+fn inside(folder: &Path, file: &Path) -> String {
+    file.strip_prefix(folder.parent().unwrap_or(folder)).unwrap_or(file).to_string_lossy().into_owned()
+}
+
+fn tail(mut reader: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while (&mut reader).take(MAX_LOG as u64).read_to_end(&mut bytes)? > 0 {
+        // An even number of bytes, which keeps UTF-16 in step.
+        bytes.drain(..bytes.len().saturating_sub(MAX_LOG) & !1);
+    }
+    Ok(bytes)
 }
 
 fn stream(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) {
@@ -70,11 +88,14 @@ fn unwrap(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) -
     } else if is_tar {
         for entry in tar::Archive::new(reader).entries()? {
             let mut entry = entry?;
-            if entry.header().entry_type().is_file() {
-                let inner = format!("{name}/{}", String::from_utf8_lossy(&entry.path_bytes()));
+            let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            if entry.header().entry_type().is_file() && is_worth_reading(&path) {
+                let inner = format!("{name}/{path}");
                 stream(&inner, &mut entry, depth + 1, visitor);
             }
         }
+    } else if name.ends_with(".log") {
+        visitor(name, Ok(crate::text::decode(&tail(reader)?)));
     } else {
         let mut bytes = Vec::new();
         reader.take(MAX_FILE + 1).read_to_end(&mut bytes)?;

@@ -40,12 +40,11 @@ struct Resource {
     name: String,
 }
 
-/// Those that a CRD defines, whose groups all have a dot.
+/// Those that are watched only where something is installed. A CRD's group has a dot.
 pub fn custom_kinds() -> impl Iterator<Item = Kind> {
-    Kind::ALL
-        .iter()
-        .copied()
-        .filter(|kind| kind.resource().is_some_and(|resource| resource.group.contains('.')))
+    Kind::ALL.iter().copied().filter(|kind| {
+        kind.resource().is_some_and(|resource| resource.group.contains('.') || *kind == Kind::Node)
+    })
 }
 
 async fn get<T: DeserializeOwned>(api: &Api, path: &str) -> Result<T, ApiError> {
@@ -73,7 +72,12 @@ pub async fn served(api: &Api) -> Result<BTreeMap<Kind, &'static str>, ApiError>
         };
         Some((kind, *resource.versions.iter().find(has)?))
     };
-    let served: BTreeMap<_, _> = wanted().filter_map(best).collect();
+    let mut served: BTreeMap<_, _> = wanted().filter_map(best).collect();
+    if served.contains_key(&Kind::BareMetalHost) && served.contains_key(&Kind::OpenShiftMachine) {
+        served.insert(Kind::Node, "v1");
+    } else {
+        served.retain(|kind, _| !kind.is_for_openshift());
+    }
     // An API server that has just started lists no custom groups for a moment. That is not a removal.
     if served.len() < wanted().count()
         && matches!(api.open("/readyz", PATIENCE).await, Err(ApiError::Status(500 | 503)))

@@ -32,13 +32,18 @@ const CONNECTION: &str = "connection";
 /// Says that it is loading before it returns, so that the engine waits for it.
 pub async fn start(config: &Config, secrets: Secrets, sink: Sink, wants: Wants) -> Task {
     let reads_cloud = !config.openstack.cloud_names().is_empty();
-    let config = config.kubernetes.clone();
+    let install = config.openshift.install_dir.as_ref().filter(|_| config.kubernetes.kubeconfig.is_none());
+    let awaits_api = install.is_some();
+    let kubeconfig =
+        install.map(|folder| folder.join("auth/kubeconfig")).or(config.kubernetes.kubeconfig.clone());
+    let config = Kubernetes { kubeconfig, ..config.kubernetes.clone() };
     sink.health(OBJECTS, CONNECTION, Status::Loading).await;
     let namespaces = match config.namespaces.is_empty() {
         true => vec![Str::default()],
         false => config.namespaces.iter().map(Str::from).collect::<BTreeSet<_>>().into_iter().collect(),
     };
     let supervisor = Supervisor {
+        awaits_api,
         reads_cloud,
         secrets,
         config,
@@ -58,6 +63,8 @@ struct Supervisor {
     config: Kubernetes,
     /// Only then does it matter which project a namespace names.
     reads_cloud: bool,
+    /// The cluster is being installed, so it is no fault that its API has yet to answer.
+    awaits_api: bool,
     secrets: Secrets,
     /// One empty name stands for all.
     namespaces: Vec<Str>,
@@ -77,7 +84,10 @@ impl Supervisor {
         loop {
             let outcome = self.refresh(failed).await;
             failed = outcome.is_err();
-            if let Err(error) = outcome {
+            if failed && self.awaits_api && !self.secrets.is_connected() {
+                self.sink.health(OBJECTS, CONNECTION, Status::Retired).await;
+                backoff.wait().await;
+            } else if let Err(error) = outcome {
                 for kind in discovery::custom_kinds().filter(|kind| !self.watched.contains_key(kind)) {
                     for namespace in &self.namespaces {
                         self.sink.coverage(kind, namespace, Coverage::Unreadable(error.clone())).await;
@@ -100,11 +110,11 @@ impl Supervisor {
             earlier => {
                 let fresh = connect::connect(&self.config).await?;
                 let api = earlier.clone().map_or_else(|| fresh.clone(), |api| api.replaced_by(&fresh));
-                self.secrets.connect(&api);
                 self.api.insert(api).clone()
             }
         };
         let served = discovery::served(&api).await.map_err(|error| api.advice(&error))?;
+        self.secrets.connect(&api);
         for kind in discovery::custom_kinds() {
             let version = served.get(&kind).copied();
             if self.watched.get(&kind).map(|(watched, _)| *watched) != Some(version) {
@@ -121,8 +131,8 @@ impl Supervisor {
         for task in self.watched.remove(&kind).map(|(_, tasks)| tasks).unwrap_or_default() {
             task.stop().await;
         }
-        let mut tasks = Vec::new();
-        for namespace in &self.namespaces {
+        let (mut tasks, everywhere) = (Vec::new(), [Str::default()]);
+        for namespace in if kind.is_cluster_wide() { &everywhere[..] } else { &self.namespaces } {
             let target = Target {
                 source: OBJECTS,
                 kind,

@@ -19,13 +19,18 @@ pub enum SecretError {
     Other(String),
 }
 
-/// Empty until the Kubernetes source has credentials.
+/// Empty until the Kubernetes source has had an answer.
 #[derive(Clone, Default)]
 pub struct Secrets(watch::Sender<Option<Api>>);
 
 impl Secrets {
     pub(super) fn connect(&self, api: &Api) {
         self.0.send_replace(Some(api.clone()));
+    }
+
+    /// Whether the API server has ever answered.
+    pub fn is_connected(&self) -> bool {
+        self.0.borrow().is_some()
     }
 
     pub async fn get(&self, namespace: &str, name: &str) -> Result<BTreeMap<String, Vec<u8>>, SecretError> {

@@ -37,7 +37,7 @@ pub struct Target {
 
 impl Target {
     pub fn part(&self) -> String {
-        format!("{} {}", self.kind.name(), self.namespace)
+        format!("{} {}", self.kind.qualified(), self.namespace)
     }
 }
 

@@ -21,7 +21,7 @@ fn naming(service: Service) -> (&'static [&'static str], &'static str) {
 }
 
 /// A catalog URL may stop short of the version, or go on to a project.
-fn versioned(url: &str, version: &str) -> String {
+pub fn versioned(url: &str, version: &str) -> String {
     let url = url.trim_end_matches('/');
     let is_version = |part: &str| {
         part.strip_prefix('v')
@@ -63,6 +63,15 @@ pub fn endpoints(
         ));
     }
     Ok((region, found))
+}
+
+pub fn ironic(account: &Account, catalog: &[ServiceEndpoints], region: &str) -> Option<String> {
+    let entries =
+        catalog.iter().filter(|entry| ["baremetal", "bare-metal"].contains(&entry.service_type.as_str()));
+    let mut offered =
+        entries.flat_map(|entry| &entry.endpoints).filter(|it| it.interface == account.interface);
+    let listed = offered.find(|it| region.is_empty() || it.region.as_deref().is_none_or(|own| own == region));
+    Some(versioned(account.overrides.get("baremetal").or(listed.map(|it| &it.url))?, "v1"))
 }
 
 #[cfg(test)]

@@ -94,6 +94,11 @@ impl Cloud {
         outcome.map_err(CloudError::SignIn)
     }
 
+    /// After a 401, so that the next request signs in again.
+    pub async fn sign_out(&self) {
+        *self.sign_in.lock().await = SignIn::Untried;
+    }
+
     /// `None` stands for Keystone.
     pub async fn request(
         &self,

@@ -3,6 +3,7 @@
 mod account;
 mod catalog;
 mod cloud;
+pub mod ironic;
 mod poll;
 mod readers;
 mod servers;

@@ -66,7 +66,7 @@ fn connection(error: &reqwest::Error) -> String {
     }
 }
 
-fn client(tls: &Tls, timeout: Duration) -> Result<Client, String> {
+pub fn client(tls: &Tls, timeout: Duration) -> Result<Client, String> {
     let mut builder = Client::builder()
         .user_agent(concat!("stagewatch/", env!("CARGO_PKG_VERSION")))
         .redirect(redirect::Policy::none())
@@ -141,6 +141,7 @@ async fn send_sign_in(client: &Client, account: &Account, request: &Value) -> Re
 pub struct Session {
     client: Client,
     token: HeaderValue,
+    ironic_url: Option<String>,
     pub expires: Timestamp,
     pub identity_url: String,
     pub region: String,
@@ -180,6 +181,7 @@ impl Session {
         Ok(Self {
             client,
             token,
+            ironic_url: catalog::ironic(account, info.catalog.as_deref().unwrap_or_default(), &region),
             expires: Timestamp::from_second(info.expires_at.timestamp()).unwrap_or(Timestamp::MAX),
             identity_url: account.auth_url.as_str().trim_end_matches('/').to_owned(),
             region,
@@ -208,27 +210,38 @@ impl Session {
             // Below this, quotas that are Neutron's show as unlimited.
             request = request.header("OpenStack-API-Version", "compute 2.57");
         }
-        let failed = |error| CloudError::Connection(connection(&error));
-        let mut response = request.send().await.map_err(failed)?;
-        let pause =
-            response.headers().get("Retry-After").and_then(|value| value.to_str().ok()).and_then(retry_after);
-        match (response.status(), pause) {
-            (status, _) if status.is_success() => {}
-            (StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE, Some(pause)) => {
-                return Err(CloudError::Busy(pause));
-            }
-            (StatusCode::FORBIDDEN, _) => return Err(CloudError::Forbidden),
-            (status, _) => return Err(CloudError::Status(status.as_u16())),
-        }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(failed)? {
-            if body.len() + chunk.len() > REPLY_CAP {
-                return Err(CloudError::Malformed);
-            }
-            body.extend_from_slice(&chunk);
-        }
-        serde_json::from_slice(&body).map_err(|_| CloudError::Malformed)
+        json(request.send().await.map_err(failed)?).await
     }
+
+    pub fn ironic(&self) -> Option<super::ironic::Access> {
+        let login = Some(("X-Auth-Token", self.token.clone()));
+        Some(super::ironic::Access { client: self.client.clone(), url: self.ironic_url.clone()?, login })
+    }
+}
+
+pub fn failed(error: reqwest::Error) -> CloudError {
+    CloudError::Connection(connection(&error))
+}
+
+pub async fn json(mut response: reqwest::Response) -> Result<Value, CloudError> {
+    let pause =
+        response.headers().get("Retry-After").and_then(|value| value.to_str().ok()).and_then(retry_after);
+    match (response.status(), pause) {
+        (status, _) if status.is_success() => {}
+        (StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE, Some(pause)) => {
+            return Err(CloudError::Busy(pause));
+        }
+        (StatusCode::FORBIDDEN, _) => return Err(CloudError::Forbidden),
+        (status, _) => return Err(CloudError::Status(status.as_u16())),
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(failed)? {
+        if body.len() + chunk.len() > REPLY_CAP {
+            return Err(CloudError::Malformed);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    serde_json::from_slice(&body).map_err(|_| CloudError::Malformed)
 }
 
 /// Seconds, or a date.

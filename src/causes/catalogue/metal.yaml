@@ -1,0 +1,350 @@
+# Bare-metal hosts, and the OpenShift installs that wait for them. A wrapper names the step and its text the cause,
+# so the exact texts come first and the general ones last.
+steps:
+  show_host:
+    say: Look at the host and its Events
+    run: kubectl -n {host_namespace} describe baremetalhosts.metal3.io {host}
+  show_ironic_node:
+    say: Ask Ironic about its node
+    run: baremetal node show {ironic_node} -c provision_state -c last_error -c maintenance_reason -c power_state
+  edit_host:
+    say: Correct the host
+    run: kubectl -n {host_namespace} edit baremetalhosts.metal3.io {host}
+    mends: true
+  gather_bootstrap:
+    say: Gather the bootstrap machine's logs, and ask again with them
+    run: openshift-install gather bootstrap --dir {gather_dir} && stagewatch explain --from {gather_dir}
+    only: [openshift]
+  bootstrap_log:
+    say: On the bootstrap machine, read that service's log
+    run: sudo journalctl -b -n 100 -u {bootstrap_unit} -t {bootstrap_unit}; sudo podman logs --tail 100 {bootstrap_unit}
+  list_workers:
+    say: See how far each host and Machine has come
+    run: oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+    only: [openshift]
+  operator_log:
+    say: Read the end of baremetal-operator's log
+    run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=50
+
+platforms: [baremetal_host, openshift]
+causes:
+  - code: install_config_invalid
+    platforms: [openshift]
+    meaning: The installer refuses install-config.yaml.
+    evidence: The installer's log reads `failed to create install config`, and names the field.
+    impact: Nothing is made.
+    definite: true
+    owner: operator
+    patterns: ['(?i)failed to create install config']
+    next_steps:
+      - {say: 'Correct the field that the error names, and run the installer again', mends: true}
+
+  - code: bootstrap_vm_failed
+    platforms: [openshift]
+    meaning: libvirt cannot make or start the bootstrap machine.
+    evidence: The installer's log has an error about a libvirt domain, volume or pool.
+    impact: The install ends before any host is touched.
+    definite: true
+    owner: operator
+    patterns: ['(?i)failed to create bootstrap|libvirt[ _](?:domain|volume|pool|ignition)|virError|dial libvirt|connect to libvirt']
+    unless: ['(?i)No space left on device|cached bootstrap libvirt image']
+    next_steps:
+      - say: On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
+        run: sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
+      - {say: 'Mend what the error names, remove the leftovers, and run the installer again in a fresh directory', mends: true}
+
+  - code: disk_full
+    meaning: A disk is full, usually the bootstrap machine's.
+    evidence: A host's error, or a log of the bootstrap machine, reads `No space left on device`.
+    impact: Whatever writes there fails, for every host.
+    definite: true
+    owner: operator
+    patterns: ['(?i)No space left on device']
+    next_steps:
+      - {say: 'On the machine that has the path in the error, find the full file system', run: df -h}
+      - {say: Free space there or enlarge the disk, mends: true}
+
+  - code: release_image_pull_failed
+    platforms: [openshift]
+    meaning: The bootstrap machine cannot pull the release image.
+    evidence: The unit `release-image` repeats `Pull failed. Retrying` without ever failing.
+    impact: Every other service of the bootstrap machine waits for it, so neither Ironic nor the API starts.
+    owner: operator
+    patterns: ['(?i)Pull failed\. Retrying|failed to download the release image|unable to pull']
+    next_steps:
+      - use: gather_bootstrap
+      - {say: 'On the bootstrap machine, read why the pull fails', run: sudo journalctl -b -n 50 -u release-image}
+      - {say: "Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS", mends: true}
+
+  - code: image_checksum_mismatch
+    meaning: The image that was downloaded does not have the checksum that the host gives.
+    evidence: The host's error says that the image failed to verify against its checksum. At the retry limit only an earlier Event still says so.
+    impact: Every deploy of that image fails.
+    definite: true
+    owner: operator
+    patterns: ['(?i)failed to verify against checksum|checksum is invalid or does not match|Checksum file does not contain name']
+    next_steps:
+      - use: show_host
+      - {use: edit_host, say: 'Compute the checksum of the image again, and set spec.image.checksum and checksumType to match'}
+
+  - code: image_download_failed
+    meaning: An operating system image cannot be downloaded.
+    evidence: A host's error or a downloader's log names the failed download. On an old bootstrap machine the unit `ironic` does not fail, but waits for the image for ever.
+    impact: No host is deployed from that image. On the bootstrap machine, Ironic never starts.
+    owner: operator
+    patterns: ['(?is)Validation of image href|Download of image .* failed|Failed to download image|Download failed\.|failed to use cached bootstrap libvirt image']
+    next_steps:
+      - use: bootstrap_log
+      - use: show_host
+      - {say: "Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS", mends: true}
+
+  - code: bootstrap_service_failed
+    meaning: A service of the bootstrap machine keeps failing.
+    evidence: Its journal shows repeated failures, and the line before them is the program's own. `bootkube` counts only if the API never came up, as it also restarts while hosts are missing.
+    impact: The control plane's hosts time out one after another, though nothing is wrong with them.
+    owner: operator
+    patterns: ['(?i)Unexpected service status for|Start request repeated too quickly|The bootkube service failed at stage']
+    next_steps:
+      - use: gather_bootstrap
+      - use: bootstrap_log
+      - say: Release the hosts that were left paused
+        run: oc -n openshift-machine-api annotate baremetalhosts {paused_host} baremetalhost.metal3.io/paused-
+        mends: true
+        only: [openshift]
+      - {say: 'Mend what its log names, often a value from install-config.yaml, and restart the service', mends: true}
+
+  - code: bmc_certificate_untrusted
+    meaning: Ironic does not trust the BMC's TLS certificate.
+    evidence: The registration error reads `CERTIFICATE_VERIFY_FAILED`.
+    impact: The host cannot be registered.
+    definite: true
+    owner: operator
+    patterns: ['(?i)CERTIFICATE_VERIFY_FAILED']
+    unless: ['(?i)InsertMedia|virtual media']
+    next_steps:
+      - use: show_ironic_node
+      - {say: "Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host", mends: true}
+      - use: edit_host
+
+  - code: bmc_credentials_invalid
+    meaning: The BMC refuses the user name and password, or their Secret is missing.
+    evidence: The registration error holds a 401 or 403 from the BMC, or says that the Secret is missing or not valid.
+    impact: The host cannot be registered or powered. Retries may lock the BMC's account.
+    definite: true
+    owner: operator
+    patterns: ["(?i)returned code 40[13]|AccessDenied|secret doesn.t exist|Validation error with BMC credentials"]
+    unless: ['(?i)InsertMedia']
+    next_steps:
+      - {say: Check that the Secret has the keys username and password, run: 'kubectl -n {host_namespace} describe secret {secret}'}
+      - use: show_ironic_node
+      - {say: "Correct the BMC's credentials, and check on the BMC that the account is not locked", mends: true}
+
+  - code: host_config_invalid
+    meaning: The host's BMC address, boot MAC address or image fields cannot be used.
+    evidence: The registration or provisioning error names the field, or the node that has the same MAC address.
+    impact: The host goes no further until it is edited.
+    definite: true
+    owner: operator
+    patterns:
+      - '(?is)MAC address .* conflicts with existing node|Unknown BMC type|Empty BMC address|failed to parse BMC address|BMC driver .* requires'
+      - '(?i)Resource \S*/Systems/\S* not found|is missing from the resource|Some parameters were missing'
+    next_steps:
+      - use: show_host
+      - use: show_ironic_node
+      - {say: 'Correct the field that the error names, in the host or in install-config.yaml', mends: true}
+
+  - code: virtual_media_failed
+    meaning: The BMC cannot attach the boot image as virtual media.
+    evidence: The host's error names `InsertMedia` or virtual media.
+    impact: The host cannot boot the ramdisk, so it is neither inspected nor deployed.
+    owner: operator
+    patterns: ['(?i)InsertMedia|virtual media']
+    next_steps:
+      - use: show_host
+      - {say: "On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183", mends: true}
+
+  - code: bmc_unreachable
+    meaning: The BMC does not answer. Over IPMI, a wrong password looks the same.
+    evidence: The host's error is a failed Redfish connection or IPMI call.
+    impact: The host cannot be registered, powered or deployed.
+    owner: operator
+    patterns: ['(?is)Redfish connection failed|Unable to connect to|ipmitool.* timed out|IPMI call failed: power status']
+    next_steps:
+      - {say: "Find the BMC's address", run: "kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.bmc.address}'"}
+      - use: show_ironic_node
+      - {say: 'Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC', mends: true}
+
+  - code: power_failed
+    meaning: The BMC answers, but the host's power does not change as asked.
+    evidence: The host has a power management error, or Ironic put its node in maintenance with the fault `power failure`.
+    impact: The host cannot be rebooted, so it cannot be deployed or fenced.
+    owner: operator
+    patterns: ['(?i)Failed to change power state|Failed to set node power state|PowerOn operation failed|During sync_power_state, max retries exceeded|^power failure:']
+    next_steps:
+      - use: show_host
+      - use: show_ironic_node
+      - {say: "Try the power action on the BMC itself, read its event log, and check the power supplies", mends: true}
+
+  - code: root_device_not_found
+    meaning: No disk of the host fits its root device hints.
+    evidence: The deploy fails with `No suitable device was found`. Each lap of the retry loop erases that from the host, and leaves it in an Event.
+    impact: The host is deployed, cleaned and deployed again without end.
+    definite: true
+    owner: operator
+    patterns: ['(?i)No suitable device was found for deployment|No medium found']
+    next_steps:
+      - say: Compare the hints with the disks that inspection found
+        run: kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
+      - {say: "Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots", mends: true}
+      - use: edit_host
+
+  - code: host_no_callback
+    meaning: The host was told to boot Ironic's ramdisk, and the ramdisk never called back.
+    evidence: Ironic times out, or is still in `inspect wait`, `clean wait` or `wait call-back` when the stage is overdue. It knows no more than that.
+    impact: The host is not inspected or deployed. If all hosts do this, the fault is in something that they share.
+    owner: operator
+    patterns: ['(?i)timeout reached while (?:inspecting the node|waiting for callback|cleaning the node)']
+    next_steps:
+      - {say: "Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic"}
+      - use: show_ironic_node
+      - use: gather_bootstrap
+      - {say: 'Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a second DHCP server', mends: true}
+
+  - code: cleaning_failed
+    meaning: Ironic cannot clean the host's disks.
+    evidence: The host's error names a clean step, or its node is in `clean failed`.
+    impact: The host is neither released nor deployed again, and its deletion waits.
+    owner: operator
+    patterns: ['(?i)Cleaning failed|clean step|erase_devices|^clean fail(?:ed|ure):|`clean failed`']
+    next_steps:
+      - use: show_host
+      - use: show_ironic_node
+      - {say: 'Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled', mends: true}
+
+  - code: inspection_failed
+    meaning: Inspection fails, with an error that has no cause of its own.
+    evidence: The host has an inspection error, or its node is in `inspect failed`.
+    impact: The host does not become available.
+    owner: operator
+    patterns: ['(?i)Failed to inspect hardware|^inspection ?error:|inspect failed']
+    next_steps:
+      - use: show_host
+      - use: show_ironic_node
+      - {say: "Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container", mends: true}
+
+  - code: deploy_failed
+    meaning: The deploy fails, with an error that has no cause of its own.
+    evidence: The host has a provisioning error, or its node is in `deploy failed`.
+    impact: The host is cleaned and deployed again, without end or until the retry limit.
+    owner: operator
+    patterns: ['(?is)Writing image to device .* failed|Deploy step .* failed|^provisioning ?error:|deploy failed']
+    next_steps:
+      - use: show_host
+      - use: show_ironic_node
+      - {say: "Mend what the error and the ramdisk's log name. Check the disk, and the image's format", mends: true}
+
+  - code: csr_pending
+    meaning: The host has booted and asks to join, but nobody approves its certificate request.
+    evidence: A kubelet's request is pending. The approver signs one only in the name that inspection saw, and only within two hours of the Machine's creation.
+    impact: The host does not become a Node.
+    owner: operator
+    next_steps:
+      - {say: See the requests that wait, run: oc get csr}
+      - {say: "Once you are sure that the name is this host's, approve it. Then approve the serving request that follows", run: 'oc adm certificate approve {csr}', mends: true}
+      - {say: 'If the name differs from the one seen at inspection, correct DHCP or reverse DNS', mends: true}
+
+  - code: node_not_joined
+    also: true
+    evidence: On bare metal the host is `provisioned` and Ironic says `active`, which means only that its disk was written. With the boot callback, the evidence also says whether it booted.
+    patterns: []
+    next_steps:
+      - {say: Read why its Node is not Ready, run: 'oc describe node {node}'}
+      - {say: "Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623"}
+      - use: gather_bootstrap
+      - {say: 'Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand', run: oc get csr, mends: true}
+
+  - code: controller_down
+    also: true
+    evidence: On bare metal, hosts that are not paused have no status, or the ClusterOperator `baremetal` says that its pods do not roll out.
+    patterns: ['(?i)DeployTimedOut|deployment rollout taking too long|DeploymentCrashLooping']
+    next_steps:
+      - {say: 'Look at the pods of Metal3, and at their init containers first', run: 'kubectl -n {controller_namespace} get deployments,pods -o wide'}
+      - use: operator_log
+      - {say: "Repair them. On OpenShift, check the interface that the Provisioning resource names", mends: true}
+
+  - code: ironic_unreachable
+    meaning: Ironic does not answer.
+    evidence: Terraform cannot contact it, or baremetal-operator logs `provisioner is not ready`. The operator then writes nothing to the hosts.
+    impact: No host is registered, deployed, powered or deleted.
+    owner: operator
+    patterns: ['(?i)could not contact (?:Ironic |Inspector )?API|provisioner is not ready|BaremetalIronicAPITimeout']
+    next_steps:
+      - use: gather_bootstrap
+      - {say: "Look at Ironic's pods", run: 'kubectl -n {controller_namespace} get pods -o wide', only: [baremetal_host]}
+      - {say: 'Start Ironic, or open the way to its port 6385. No proxy may stand in between', mends: true}
+
+  - code: no_host_available
+    platforms: [openshift]
+    meaning: A worker Machine has no host, and none is available or on its way.
+    evidence: The Machine says `No available BareMetalHost found`. That is normal while hosts are inspected, so it counts only when no unclaimed host is failing or progressing.
+    impact: The cluster has fewer workers than were asked for. The install may succeed all the same.
+    owner: operator
+    patterns: ['(?i)No available BareMetalHost found']
+    next_steps:
+      - use: list_workers
+      - {say: "Add a host, correct the MachineSet's hostSelector, or lower its replicas", mends: true}
+
+  - code: workers_missing
+    platforms: [openshift]
+    meaning: The cluster lacks workers, and nothing is known of their hosts.
+    evidence: Operators say that they have no worker nodes, or the MachineSets are short, and the hosts were not among the evidence.
+    impact: Ingress, authentication, the console and monitoring cannot run, so the install times out.
+    owner: operator
+    patterns: ['(?i)minimum worker replica count|Got 0 worker nodes|sufficient worker nodes']
+    next_steps:
+      - use: list_workers
+      - say: Give stagewatch the hosts, and follow the cause that it then finds
+        run: oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
+        mends: true
+
+  - code: api_server_unreachable
+    also: true
+    platforms: [openshift]
+    evidence: In an OpenShift install, the installer's wait for the Kubernetes API fails, and no service of the bootstrap machine is known to be failing.
+    patterns: ['(?i)Failed waiting for Kubernetes API']
+    next_steps:
+      - use: gather_bootstrap
+      - {say: 'On the bootstrap machine, read the log of the temporary control plane', run: sudo journalctl -b -n 100 -u bootkube}
+      - {say: "Check that the cluster's api name resolves to its virtual IP, and that this address can be reached", mends: true}
+
+  - code: operator_degraded
+    platforms: [openshift]
+    meaning: A cluster operator is unavailable or degraded, though the workers are there.
+    evidence: Of the operators that complain, the one furthest upstream is named, from etcd and the API server down to ingress, authentication and the console.
+    impact: The install does not complete, and the operators that need this one fail too.
+    owner: operator
+    next_steps:
+      - {say: Read its conditions and find its objects, run: 'oc describe clusteroperator {operator}'}
+      - {say: "Mend what it names. For ingress, check the *.apps record and its virtual IP", mends: true}
+
+  - code: deletion_blocked
+    also: true
+    platforms: [baremetal_host]
+    evidence: A BareMetalHost keeps its finalizer until Ironic has cleaned it and powered it off.
+    patterns: []
+    next_steps:
+      - use: show_host
+      - use: operator_log
+      - say: Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
+        mends: true
+      - {say: To detach it, run: 'kubectl -n {host_namespace} annotate baremetalhosts.metal3.io {host} baremetalhost.metal3.io/detached=', mends: true}
+
+  - code: unknown
+    also: true
+    next_steps:
+      - use: gather_bootstrap
+      - use: show_host
+      - use: show_ironic_node
+      - {use: operator_log, only: [baremetal_host]}
+      - {say: 'If the cluster answers, gather its objects and ask again', run: oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather, only: [openshift]}
+      - {say: 'Give stagewatch the evidence that it lists as not available, and ask again', mends: true}

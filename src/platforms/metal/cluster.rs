@@ -1,0 +1,181 @@
+//! All that is known of one OpenShift install. Its objects overrule its log, which ends when the installer gives up.
+
+use jiff::Timestamp;
+
+use super::join;
+use crate::facts::metal::installer::{self, InstallLog, Phase};
+use crate::facts::metal::openshift::{Infrastructure, Machine, Version};
+use crate::facts::metal::{bundle_key, metadata_key};
+use crate::facts::store::Coverage;
+use crate::facts::{Key, Kind, Object};
+use crate::platforms::View;
+
+pub struct Cluster<'a> {
+    pub log: Option<&'a InstallLog>,
+    pub has_bundle: bool,
+    pub version: Option<(&'a Object, &'a Version)>,
+    pub infrastructure: Option<&'a Infrastructure>,
+    pub operators: Vec<&'a Object>,
+    pub sets: Vec<&'a Object>,
+    pub machines: Vec<(&'a Object, &'a Machine)>,
+    pub hosts: Vec<&'a Object>,
+    /// Only where there are no hosts, which is while Terraform runs.
+    pub ironic_nodes: Vec<&'a Object>,
+    pub nodes: Vec<&'a Object>,
+    pub nodes_listed: bool,
+    bootstrap_complete: bool,
+    named: Option<&'a str>,
+}
+
+impl<'a> Cluster<'a> {
+    pub fn read(view: &View<'a>) -> Self {
+        let logs = view.all(Kind::InstallFile).into_iter().filter_map(Object::install_log);
+        let hosts = view.all(Kind::BareMetalHost);
+        Self {
+            log: logs.max_by_key(|log| (log.began[0], log.phase, log.failures.len())),
+            has_bundle: view.get(&bundle_key()).is_some(),
+            version: view
+                .all(Kind::ClusterVersion)
+                .into_iter()
+                .find_map(|it| Some((it, it.cluster_version()?))),
+            infrastructure: view
+                .all(Kind::OpenShiftInfrastructure)
+                .into_iter()
+                .find_map(Object::openshift_infrastructure),
+            operators: view.all(Kind::ClusterOperator),
+            sets: view.all(Kind::OpenShiftMachineSet),
+            machines: view
+                .all(Kind::OpenShiftMachine)
+                .into_iter()
+                .filter_map(|it| Some((it, it.openshift_machine()?)))
+                .collect(),
+            ironic_nodes: if hosts.is_empty() { view.all(Kind::IronicNode) } else { Vec::new() },
+            hosts,
+            nodes: view.all(Kind::Node),
+            nodes_listed: matches!(view.coverage(Kind::Node, ""), Coverage::Complete | Coverage::Stale),
+            bootstrap_complete: view.get(&Key::new(Kind::ConfigMap, "kube-system", "bootstrap")).is_some(),
+            named: view.get(&metadata_key()).and_then(|it| it.member_of.as_deref()),
+        }
+    }
+
+    /// OpenShift has the hosts' CRD on every platform.
+    pub fn is_bare_metal_install(&self) -> bool {
+        let elsewhere = self
+            .infrastructure
+            .is_some_and(|it| !matches!(&*it.platform, "" | "BareMetal") && self.hosts.is_empty());
+        let has_sign =
+            self.log.is_some() || self.has_bundle || self.version.is_some() || self.infrastructure.is_some();
+        has_sign && !elsewhere && !self.log.is_some_and(|log| log.destroyed)
+    }
+
+    pub fn name(&self) -> &str {
+        let of_id = |id: &'a str| id.get(..id.len().checked_sub(6)?);
+        let candidates = [
+            self.infrastructure.and_then(|it| installer::api_name(&it.api_url)),
+            self.log.filter(|log| log.waits_for_api || self.named.is_none()).map(|log| log.name.as_str()),
+            self.named,
+            self.infrastructure.and_then(|it| of_id(&it.id)),
+            self.machines.iter().find_map(|(_, machine)| of_id(&machine.infrastructure_id)),
+        ];
+        candidates.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or("openshift")
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.log.map_or(Phase::Infrastructure, |log| log.phase)
+    }
+
+    pub fn began(&self, phase: Phase) -> Option<Timestamp> {
+        self.log?.began[phase as usize]
+    }
+
+    pub fn api_up(&self) -> bool {
+        let read = self.version.is_some()
+            || self.nodes_listed
+            || !self.hosts.is_empty()
+            || !self.operators.is_empty();
+        read || self.log.is_some_and(|log| log.api_up || log.phase >= Phase::Initializing)
+    }
+
+    pub fn is_control_plane(&self, host: &Object) -> bool {
+        let Some(body) = host.host() else { return false };
+        let machine = self.machines.iter().find(|(object, _)| Some(&object.key) == body.machine.as_ref());
+        body.tags.labels.get("installer.openshift.io/role") == Some("control-plane")
+            || body.state == "externally provisioned"
+            || machine
+                .map_or(body.machine.as_ref().is_some_and(|key| key.name.contains("-master-")), |(_, it)| {
+                    it.control_plane
+                })
+    }
+
+    pub fn control_plane_hosts(&self) -> impl Iterator<Item = &'a Object> {
+        self.hosts.iter().copied().filter(|host| self.is_control_plane(host))
+    }
+
+    pub fn hosts_deployed(&self) -> bool {
+        let hosts = self
+            .control_plane_hosts()
+            .filter_map(Object::host)
+            .map(|host| host.state.ends_with("provisioned"));
+        let nodes =
+            self.ironic_nodes.iter().filter_map(|it| it.ironic_node()).map(|node| node.state == "active");
+        let deployed: Vec<_> = hosts.chain(nodes).collect();
+        self.log.is_some_and(|log| log.hosts_deployed)
+            || !deployed.is_empty() && deployed.iter().all(|it| *it)
+    }
+
+    pub fn ready_nodes(&self, control_plane: bool) -> impl Iterator<Item = &'a Object> {
+        let fits = move |node: &&Object| {
+            node.node().is_some_and(|it| it.control_plane == control_plane) && join::is_ready(node)
+        };
+        self.nodes.iter().copied().filter(fits)
+    }
+
+    /// At least one.
+    pub fn control_plane_size(&self) -> usize {
+        let machines = self.machines.iter().filter(|(_, machine)| machine.control_plane).count();
+        machines.max(self.control_plane_hosts().count()).max(self.ironic_nodes.len()).max(1)
+    }
+
+    pub fn control_plane_done(&self) -> bool {
+        self.phase() >= Phase::Initializing
+            || self.bootstrap_complete
+            || self.is_installed()
+            || self.ready_nodes(true).count() >= self.control_plane_size()
+            // With no Nodes to count, operators that run on the control plane show that it is there.
+            || !self.nodes_listed && self.operators.iter().any(|it| it.key.name == "machine-api" && it.conditions.iter().next().is_some())
+    }
+
+    /// It was complete at some time.
+    pub fn is_installed(&self) -> bool {
+        self.phase() == Phase::Complete || self.version.is_some_and(|(_, version)| version.completed)
+    }
+
+    pub fn installed_at(&self) -> Option<Timestamp> {
+        self.version.and_then(|(_, version)| version.completed_at).or(self.began(Phase::Complete))
+    }
+
+    /// An upgrade is no part of the install.
+    pub fn operators_done(&self) -> bool {
+        let Some((object, version)) = self.version else { return self.phase() == Phase::Complete };
+        let holds = |name| object.conditions.when_true(name).is_some();
+        let stale = self.phase() == Phase::Complete && !version.completed;
+        holds("Available") && !holds("Progressing") && !holds("Failing")
+            || version.completed && holds("Progressing")
+            || stale
+    }
+
+    /// Name and complaint of each operator that is unavailable or degraded.
+    pub fn complaints(&self) -> Vec<(&'a str, String)> {
+        let complaint = |operator: &&'a Object| {
+            let bad =
+                [operator.conditions.when_false("Available"), operator.conditions.when_true("Degraded")];
+            let said: Vec<_> =
+                bad.into_iter().flatten().map(|it| format!("{}: {}", it.reason, it.message)).collect();
+            (!said.is_empty()).then(|| (operator.key.name.as_str(), said.join(" ")))
+        };
+        match self.log.filter(|_| self.operators.is_empty()) {
+            Some(log) => log.operators.iter().map(|(name, said)| (name.as_str(), said.clone())).collect(),
+            None => self.operators.iter().filter_map(complaint).collect(),
+        }
+    }
+}

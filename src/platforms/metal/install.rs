@@ -1,0 +1,305 @@
+//! An OpenShift install on bare metal as one subject, in the Terraform flow and in the host flow.
+
+use jiff::Timestamp;
+
+use super::cluster::Cluster;
+use super::workers::{self, Workers};
+use super::{NOT_JOINED, PRECEDENCE, bootstrap, join, progress, share_scopes, told};
+use crate::causes::UNKNOWN;
+use crate::facts::metal::installer::{Failure, Phase};
+use crate::facts::{Key, Kind, Object};
+use crate::platforms::{Assessment, Current, Finding, Milestone, Platform, View, condition_samples};
+use crate::report::{Identity, Metric, Sample};
+
+const INFRASTRUCTURE: &str = "infrastructure";
+const BOOTSTRAP: &str = "bootstrap";
+const CONTROL_PLANE: &str = "control_plane";
+const WORKERS: &str = "workers";
+const OPERATORS: &str = "operators";
+const STAGES: [&str; 5] = [INFRASTRUCTURE, BOOTSTRAP, CONTROL_PLANE, WORKERS, OPERATORS];
+
+/// Each needs those before it.
+const UPSTREAM_FIRST: &[&str] =
+    &["etcd", "kube-apiserver", "network", "dns", "machine-config", "ingress", "authentication", "console"];
+const OWN_KINDS: &[Kind] = &[
+    Kind::ClusterVersion,
+    Kind::ClusterOperator,
+    Kind::OpenShiftMachineSet,
+    Kind::OpenShiftMachine,
+    Kind::BareMetalHost,
+    Kind::Node,
+];
+
+pub const PLATFORM: Platform = Platform {
+    name: "openshift",
+    title: "an OpenShift install",
+    ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.",
+    root: Kind::Install,
+    stages: &[(INFRASTRUCTURE, 20), (BOOTSTRAP, 30), (CONTROL_PLANE, 60), (WORKERS, 60), (OPERATORS, 60)],
+    precedence: PRECEDENCE,
+    assess,
+};
+
+fn assess(view: &View, _: &Object) -> Option<Assessment> {
+    let cluster = Cluster::read(view);
+    if !cluster.is_bare_metal_install() {
+        return None;
+    }
+    // While the installer runs, an API that goes away is part of what there is to judge.
+    if cluster.log.is_none_or(|log| log.phase == Phase::Complete) {
+        OWN_KINDS.iter().for_each(|kind| _ = view.rely_on(*kind, ""));
+    }
+    let version = cluster.version.map(|(_, it)| &it.version).or(cluster.log.map(|log| &log.version));
+    let identity = Identity {
+        platform: PLATFORM.name.into(),
+        name: cluster.name().into(),
+        version: version.cloned().unwrap_or_default(),
+        ..Identity::default()
+    };
+    let mut out = Assessment { identity, ..Assessment::default() };
+    // A new run of `create cluster` is a new subject.
+    out.tags.uid = cluster.began(Phase::Infrastructure).map(|at| at.to_string().into()).unwrap_or_default();
+
+    let workers = Workers::read(view, &cluster);
+    let services =
+        if cluster.control_plane_done() { Vec::new() } else { bootstrap::findings(view, &cluster) };
+    let done = stages_done(&cluster, &workers, !services.is_empty());
+    let starts = starts(view, &cluster);
+    out.stages = progress(STAGES, done, starts, cluster.installed_at());
+    out.samples = samples(view, &cluster, &workers);
+    let Some(stage) = STAGES.get(done).copied() else { return Some(out) };
+
+    let mut started = starts[..=done].iter().rev().find_map(|start| *start);
+    if cluster.is_installed() {
+        // A worker that was asked for afterwards is a scale-up, with a clock of its own.
+        let asked = Workers::awaited_since(&cluster).filter(|_| stage == WORKERS);
+        let not_yet_made = stage == WORKERS
+            && asked.is_none()
+            && workers.count.is_some_and(|(wanted, _)| {
+                wanted as usize > cluster.machines.iter().filter(|it| !it.1.control_plane).count()
+            });
+        out.degraded =
+            !not_yet_made && !asked.is_some_and(|asked| cluster.installed_at().is_some_and(|at| asked > at));
+        let failing = cluster
+            .version
+            .and_then(|(it, _)| it.conditions.true_since("Failing"))
+            .filter(|_| stage == OPERATORS);
+        out.degraded_since = asked.and(cluster.installed_at()).or(failing).filter(|_| out.degraded);
+        started = asked.or(failing);
+    }
+    out.current = Some(Current { stage, started, progressed: None });
+    out.milestone = Milestone {
+        reached: u32::try_from(cluster.nodes.len()).unwrap_or(0),
+        goal: workers.count.map_or(0, |it| it.0),
+    };
+
+    let in_log = if stage == WORKERS || stage == OPERATORS { 3 } else { done };
+    let log_is_current = !cluster.is_installed() && in_log <= (cluster.phase() as usize).max(1);
+    let gave_up = cluster
+        .log
+        .and_then(|log| log.timed_out.as_ref())
+        .is_some_and(|it| it.at.is_none() || it.at >= started);
+    out.overdue = log_is_current && gave_up
+        || cluster.has_bundle && cluster.log.is_none() && started.is_none() && done < 3;
+    out.findings = services;
+    if log_is_current {
+        logged(view, &cluster, stage, &mut out);
+    }
+    match stage {
+        INFRASTRUCTURE => {}
+        BOOTSTRAP | CONTROL_PLANE => control_plane(view, &cluster, stage, &mut out),
+        WORKERS => workers.explain(view, &cluster, &mut out),
+        _ => out.findings.extend(upstream_operator(&cluster)),
+    }
+    finish(view, &cluster, stage, &mut out);
+    Some(out)
+}
+
+fn stages_done(cluster: &Cluster, workers: &Workers, service_fails: bool) -> usize {
+    let ironic_answered =
+        !cluster.ironic_nodes.is_empty() && !cluster.log.is_some_and(|log| log.waits_for_api);
+    let past_bootstrap = cluster.api_up() || cluster.phase() >= Phase::ControlPlane || ironic_answered;
+    let done = [
+        cluster.phase() > Phase::Infrastructure || past_bootstrap || cluster.has_bundle || service_fails,
+        past_bootstrap && !(service_fails && !(cluster.hosts_deployed() && cluster.api_up())),
+        cluster.control_plane_done(),
+        workers.is_done(),
+        cluster.operators_done(),
+    ];
+    done.iter().take_while(|done| **done).count()
+}
+
+/// From the log, and else from the objects.
+fn starts(view: &View, cluster: &Cluster) -> [Option<Timestamp>; 5] {
+    let journals =
+        view.all(Kind::BootstrapUnit).into_iter().filter_map(|it| it.bootstrap_unit()?.began).min();
+    let first_object = cluster
+        .hosts
+        .iter()
+        .chain(&cluster.ironic_nodes)
+        .copied()
+        .chain(cluster.version.map(|it| it.0))
+        .filter_map(|it| it.created)
+        .min();
+    let ready = |control_plane| {
+        cluster.ready_nodes(control_plane).filter_map(|node| node.conditions.true_since("Ready")).max()
+    };
+    let first_worker =
+        cluster.machines.iter().filter(|(_, it)| !it.control_plane).filter_map(|(it, _)| it.created).min();
+    let workers = cluster.began(Phase::Initializing).or(first_worker).or(ready(true));
+    // Nodes turn Ready again at each reboot, so after the install their times say nothing of it.
+    let last_worker =
+        ready(false).filter(|at| cluster.installed_at().is_none_or(|installed| *at <= installed));
+    [
+        cluster.began(Phase::Infrastructure),
+        cluster.began(Phase::Bootstrap).or(journals),
+        cluster
+            .ironic_nodes
+            .iter()
+            .filter_map(|it| it.created)
+            .min()
+            .or(cluster.began(Phase::ControlPlane))
+            .or(first_object),
+        workers,
+        last_worker.max(workers),
+    ]
+}
+
+fn samples(view: &View, cluster: &Cluster, workers: &Workers) -> Vec<Sample> {
+    let objects = cluster.version.map(|it| it.0).into_iter().chain(cluster.operators.iter().copied());
+    let mut samples: Vec<_> =
+        objects.flat_map(|object| condition_samples(view, object, std::iter::empty())).collect();
+    let plane = [cluster.control_plane_size(), cluster.ready_nodes(true).count()].map(|count| count as f64);
+    let plane = cluster.nodes_listed.then_some(("control_plane", plane[0], plane[1]));
+    for (role, wanted, ready) in
+        plane.into_iter().chain(workers.count.map(|(wanted, ready)| ("worker", wanted.into(), ready.into())))
+    {
+        samples.extend([
+            Sample::new(Metric::ReplicasDesired, [role], wanted),
+            Sample::new(Metric::ReplicasReady, [role], ready),
+        ]);
+    }
+    samples
+}
+
+fn log_key() -> Key {
+    Key::new(Kind::InstallFile, "", ".openshift_install.log")
+}
+
+fn logged(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
+    let Some(log) = cluster.log else { return };
+    let finding = |failure: &Failure| {
+        let mut finding = told(view, PLATFORM.name, &log_key(), &failure.text);
+        finding.evidence.terminal = log.aborted;
+        // The installer's last words wrap an earlier error, or only say that it waited.
+        Finding {
+            routine: finding.evidence.code == UNKNOWN && !failure.text.starts_with("Error: "),
+            ..finding.since(failure.at)
+        }
+    };
+    let fits = |finding: &Finding| match &*finding.evidence.code {
+        "workers_missing" => false,
+        "api_server_unreachable" => !cluster.api_up(),
+        UNKNOWN => true,
+        _ => stage != WORKERS && stage != OPERATORS,
+    };
+    out.findings.extend(log.failures.iter().map(finding).filter(fits));
+    if cluster.hosts.is_empty() && stage == CONTROL_PLANE {
+        out.findings.extend(
+            log.host_errors.iter().map(|(name, failure)| finding(failure).detail(name).with("host", name)),
+        );
+    }
+}
+
+fn control_plane(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
+    let hosts: Vec<_> = cluster.control_plane_hosts().chain(cluster.ironic_nodes.iter().copied()).collect();
+    workers::adopt(view, &hosts, out);
+    let (ready, wanted) = (cluster.ready_nodes(true).count(), cluster.control_plane_size());
+    if stage == CONTROL_PLANE && cluster.hosts_deployed() && cluster.api_up() && cluster.nodes_listed {
+        let unready = cluster.nodes.iter().find(|node| !join::is_ready(node));
+        let finding = match (unready, join::requests(view).first()) {
+            (Some(node), _) => {
+                let said = node.conditions.get("Ready").map_or("", |ready| ready.text());
+                Finding::new(NOT_JOINED, &node.key, format!("The Node exists, but is not Ready: {said}"))
+                    .with("node", &node.key.name)
+            }
+            (None, Some((request, name))) => join::of_request(request, name, ""),
+            (None, None) => {
+                let message = format!(
+                    "The control plane's hosts are deployed and the API is up, but {ready} of {wanted} have become Nodes."
+                );
+                Finding::new(NOT_JOINED, hosts.first().map_or(&log_key(), |host| &host.key), message)
+            }
+        };
+        out.findings.push(finding.routine());
+    }
+    if !cluster.api_up() && cluster.log.is_some_and(|log| log.waits_for_api) {
+        out.findings.push(
+            Finding::new(
+                "api_server_unreachable",
+                &log_key(),
+                "The installer's wait for the Kubernetes API has had no answer.",
+            )
+            .routine(),
+        );
+    }
+    if !cluster.has_bundle && view.all(Kind::BootstrapUnit).is_empty() {
+        out.missing.push("the bootstrap machine's logs (a log-bundle-*.tar.gz)".to_owned());
+        out.set(
+            "gather_dir",
+            cluster.log.map(|log| log.folder.as_str()).filter(|it| !it.is_empty()).unwrap_or("."),
+        );
+    }
+}
+
+fn upstream_operator(cluster: &Cluster) -> Option<Finding> {
+    let depth = |name: &str| UPSTREAM_FIRST.iter().position(|it| *it == name).unwrap_or(UPSTREAM_FIRST.len());
+    let named = || {
+        let text = &cluster.log?.timed_out.as_ref().filter(|_| cluster.operators.is_empty())?.text;
+        let words =
+            text.split_once("perator")?.1.split(|char: char| !char.is_ascii_alphanumeric() && char != '-');
+        let known = words.filter(|word| {
+            UPSTREAM_FIRST.contains(word) || ["monitoring", "image-registry", "machine-api"].contains(word)
+        });
+        Some((known.min_by_key(|name| depth(name)).unwrap_or_default(), text.clone()))
+    };
+    let (name, said) = cluster.complaints().into_iter().min_by_key(|(name, _)| depth(name)).or_else(named)?;
+    let key = if name.is_empty() { log_key() } else { Key::new(Kind::ClusterOperator, "", name) };
+    Some(Finding::new("operator_degraded", &key, said).detail(name).with("operator", name).routine())
+}
+
+fn finish(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
+    let said = cluster.version.and_then(|(it, _)| {
+        Some((it, it.conditions.when_true("Failing").or(it.conditions.when_true("Progressing"))?))
+    });
+    out.findings.push(match said {
+        Some((object, condition)) => Finding::new(UNKNOWN, &object.key, condition.text()).routine(),
+        None => Finding::new(UNKNOWN, &log_key(), "Nothing has been logged that explains it.").routine(),
+    });
+    share_scopes(&mut out.findings);
+    let blamed = out
+        .findings
+        .iter()
+        .find(|it| it.evidence.code == "operator_degraded")
+        .map(|it| it.evidence.detail.clone());
+    let mut others: Vec<_> = cluster.complaints().into_iter().map(|(name, _)| name).collect();
+    others.retain(|name| Some(*name) != blamed.as_deref());
+    if !others.is_empty() {
+        let why = if stage == OPERATORS {
+            "They may follow from the one upstream."
+        } else {
+            "They wait for nodes."
+        };
+        out.symptom("ClusterOperators", format!("Unavailable or degraded: {}. {why}", others.join(", ")));
+    }
+    if cluster.log.is_none() && !cluster.is_installed() {
+        out.missing.push("the installer's log".to_owned());
+    }
+    let (namespace, name) =
+        match crate::platforms::controllers::address(view, crate::facts::Controller::BareMetalOperator) {
+            found @ ("openshift-machine-api", _) => found,
+            _ => ("openshift-machine-api", "metal3-baremetal-operator"),
+        };
+    out.set("controller_namespace", namespace);
+    out.set("controller", name);
+}

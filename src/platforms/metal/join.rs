@@ -1,0 +1,171 @@
+//! Whether a deployed host has become a Node. `provisioned` means only that its disk was written.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::NOT_JOINED;
+use crate::facts::metal::host::Host;
+use crate::facts::store::Coverage;
+use crate::facts::{Key, Kind, Object, Str};
+use crate::platforms::{Assessment, Finding, View, Want, Wish};
+
+/// A Node that turns not Ready this long after it appeared had been Ready in between.
+const SETTLED: SignedDuration = SignedDuration::from_mins(20);
+
+pub struct Join<'a> {
+    machine: &'a Object,
+    node: Option<&'a Object>,
+    /// The Machine has a Node that is not among the facts, because no Nodes are.
+    unseen_node: bool,
+}
+
+/// A host name may be given with or without its domain. An address is compared whole.
+fn same_name(one: &str, other: &str) -> bool {
+    let short = |name: &'_ str| {
+        name.split('.')
+            .next()
+            .filter(|_| !name.starts_with(|it: char| it.is_ascii_digit()))
+            .map(str::to_lowercase)
+    };
+    one.eq_ignore_ascii_case(other) || short(one).is_some() && short(one) == short(other)
+}
+
+pub fn is_ready(node: &Object) -> bool {
+    node.conditions.when_true("Ready").is_some()
+}
+
+impl<'a> Join<'a> {
+    pub fn read(view: &View<'a>, host: &Host, machine: &'a Object) -> Self {
+        let linked = machine.openshift_machine().and_then(|it| it.node.as_ref());
+        // Until the Machine API runs, nothing links them.
+        let by_name = || {
+            view.all(Kind::Node).into_iter().find(|node| {
+                let mut names = node.node().into_iter().flat_map(|it| &it.addresses).chain([&node.key.name]);
+                names.any(|name| host.names.iter().any(|own| same_name(own, name)))
+            })
+        };
+        let node = linked.and_then(|name| view.get(&Key::new(Kind::Node, "", name))).or_else(by_name);
+        Self {
+            machine,
+            node,
+            unseen_node: linked.is_some()
+                && node.is_none()
+                && *view.coverage(Kind::Node, "") != Coverage::Complete,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.unseen_node || self.node.is_some_and(is_ready)
+    }
+
+    pub fn joined_at(&self) -> Option<Timestamp> {
+        self.node?.created
+    }
+
+    pub fn lost_since(&self) -> Option<Timestamp> {
+        let node = self.node.filter(|node| !is_ready(node))?;
+        node.conditions
+            .get("Ready")?
+            .since
+            .filter(|since| node.created.is_some_and(|at| since.duration_since(at) > SETTLED))
+    }
+
+    pub fn explain(&self, view: &View, object: &Object, host: &Host, out: &mut Assessment) {
+        let finding = match self.node {
+            Some(node) => {
+                let said = node.conditions.get("Ready").map_or("it has not reported", |ready| ready.text());
+                Finding::new(NOT_JOINED, &node.key, format!("The Node exists, but is not Ready: {said}"))
+                    .with("node", &node.key.name)
+            }
+            None => pending_request(view, host, self.machine).unwrap_or_else(|| {
+                Finding::new(
+                    NOT_JOINED,
+                    &object.key,
+                    format!(
+                        "Its disk was written, but no Node and no request to join has come. {}",
+                        boot(view, object, host)
+                    )
+                    .trim_end(),
+                )
+            }),
+        };
+        if self.node.is_none() && *view.coverage(Kind::CertificateSigningRequest, "") != Coverage::Complete {
+            out.missing.push("the CertificateSigningRequests".to_owned());
+        }
+        out.findings.push(finding.routine());
+        listen_for_boot(view, object, host, out);
+    }
+}
+
+/// Pending requests to join, the newest first, each with the name that it asks for.
+pub fn requests<'a>(view: &View<'a>) -> Vec<(&'a Object, &'a Str)> {
+    let mut all: Vec<_> = view
+        .all(Kind::CertificateSigningRequest)
+        .into_iter()
+        .filter_map(|it| Some((it, &it.csr()?.node)))
+        .collect();
+    all.sort_by_key(|(object, _)| std::cmp::Reverse(object.created));
+    all
+}
+
+pub fn of_request(request: &Object, name: &str, note: &str) -> Finding {
+    let message =
+        format!("The node {name} has booted and asks to join, but its request is not approved.{note}");
+    Finding::new("csr_pending", &request.key, message).detail(name).with("csr", &request.key.name).erasable()
+}
+
+/// A request in a name that no host has is blamed on the hosts that have no Node.
+fn pending_request(view: &View, host: &Host, machine: &Object) -> Option<Finding> {
+    let requests = requests(view);
+    let addresses = machine.openshift_machine().map(|it| it.addresses.as_slice()).unwrap_or_default();
+    let has = |names: &[Str], name: &str| names.iter().any(|own| same_name(own, name));
+    if let Some((request, name)) =
+        requests.iter().find(|(_, name)| has(&host.names, name) || has(addresses, name))
+    {
+        return Some(of_request(request, name, ""));
+    }
+    let is_known = |name: &str| {
+        view.all(Kind::BareMetalHost)
+            .into_iter()
+            .filter_map(Object::host)
+            .any(|other| has(&other.names, name))
+            || view.all(Kind::Node).into_iter().any(|node| same_name(&node.key.name, name))
+    };
+    let (request, name) = requests.into_iter().find(|(_, name)| !is_known(name))?;
+    Some(of_request(
+        request,
+        name,
+        " No host was inspected under that name, so DHCP or DNS may have renamed this one.",
+    ))
+}
+
+/// What the boot callback shows. Anyone who can fetch Ignition can make the call, so it is no more than evidence.
+fn boot(view: &View, object: &Object, host: &Host) -> String {
+    let heard = |namespace: &str, name: &str| view.get(&Key::new(Kind::Boot, namespace, name))?.created;
+    let deployed = host.history.provision;
+    match (
+        heard(&object.key.namespace, &object.key.name).filter(|at| Some(*at) >= deployed.start),
+        heard("", ""),
+    ) {
+        (Some(at), _) => format!("It booted at {}, never joined.", at.strftime("%H:%M UTC on %Y-%m-%d")),
+        (None, Some(listening)) if Some(listening) <= deployed.end => {
+            "There is no sign of a boot.".to_owned()
+        }
+        (None, Some(_)) => {
+            "There is no sign of a boot, but stagewatch began to listen for one only after the deploy."
+                .to_owned()
+        }
+        (None, None) => String::new(),
+    }
+}
+
+pub fn listen_for_boot(view: &View, object: &Object, host: &Host, out: &mut Assessment) {
+    if view.get(&Key::new(Kind::Boot, "", "")).is_some() {
+        let names = host.macs.iter().chain(&host.names).cloned().collect();
+        out.wishes.push(Wish {
+            want: Some(Want::Boot { host: object.key.clone(), names }),
+            pending: false,
+            missing: None,
+            always: true,
+        });
+    }
+}

@@ -1,0 +1,154 @@
+//! The workers of an install, and the hosts behind any stage.
+
+use jiff::Timestamp;
+
+use super::cluster::Cluster;
+use super::install::PLATFORM;
+use super::{SERVICE_FAILED, host, ironic, join, told};
+use crate::facts::{Key, Kind, Object};
+use crate::platforms::controllers::CONTROLLER_DOWN;
+use crate::platforms::{Assessment, Finding, View};
+use crate::report::Observation;
+
+const MISSING: &str = "workers_missing";
+
+pub struct Workers {
+    /// Wanted and ready, where MachineSets or Machines say.
+    pub count: Option<(u32, u32)>,
+    /// What operators say that shows a lack of workers.
+    hearsay: Option<Finding>,
+}
+
+fn count(items: usize) -> u32 {
+    u32::try_from(items).unwrap_or(u32::MAX)
+}
+
+impl Workers {
+    pub fn read(view: &View, cluster: &Cluster) -> Self {
+        let sets = || {
+            cluster.sets.iter().filter(|it| it.deleted.is_none()).filter_map(|it| it.openshift_machine_set())
+        };
+        let machines =
+            || cluster.machines.iter().filter(|(object, it)| !it.control_plane && object.deleted.is_none());
+        let count = if sets().next().is_some() {
+            let sum = |(wanted, ready): (u32, u32), set: &crate::facts::metal::openshift::MachineSet| {
+                (wanted.saturating_add(set.wanted), ready.saturating_add(set.ready.min(set.wanted)))
+            };
+            Some(sets().fold((0, 0), sum))
+        } else {
+            let running = machines().filter(|(_, machine)| machine.phase == "Running").count();
+            (!cluster.machines.is_empty()).then(|| (count(machines().count()), count(running)))
+        };
+        let logged = cluster
+            .log
+            .into_iter()
+            .flat_map(|log| &log.failures)
+            .map(|failure| ("machine-api", failure.text.clone()));
+        let said = cluster.complaints().into_iter().chain(logged);
+        let mut hearsay = said
+            .map(|(name, text)| told(view, PLATFORM.name, &Key::new(Kind::ClusterOperator, "", name), &text));
+        let has_workers = cluster.ready_nodes(false).count() >= 2 || cluster.operators_done();
+        Self { count, hearsay: hearsay.find(|finding| finding.evidence.code == MISSING && !has_workers) }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.count.map_or(self.hearsay.is_none(), |(wanted, ready)| ready >= wanted)
+    }
+
+    /// When the oldest worker that is still awaited was asked for.
+    pub fn awaited_since(cluster: &Cluster) -> Option<Timestamp> {
+        let awaited = cluster.machines.iter().filter(|(_, it)| !it.control_plane && it.phase != "Running");
+        awaited.filter_map(|(object, _)| object.created).min()
+    }
+
+    pub fn explain(&self, view: &View, cluster: &Cluster, out: &mut Assessment) {
+        let is_claimed = |machine: &Object| {
+            cluster
+                .hosts
+                .iter()
+                .any(|it| it.host().is_some_and(|it| it.machine.as_ref() == Some(&machine.key)))
+        };
+        let hostless = cluster.machines.iter().find(|(object, it)| {
+            !it.control_plane && !it.has_host && it.node.is_none() && !is_claimed(object)
+        });
+        let spares_matter = hostless.is_some() || cluster.machines.is_empty();
+        let hosts =
+            cluster.hosts.iter().copied().filter(|it| !cluster.is_control_plane(it) && it.deleted.is_none());
+        let hosts: Vec<_> =
+            hosts.filter(|it| spares_matter || it.host().is_some_and(|host| host.claimed)).collect();
+        let unclaimed_on_its_way = adopt(view, &hosts, out);
+
+        if let Some(paused) =
+            hosts.iter().find(|it| it.paused && it.host().is_some_and(|host| !host.has_status))
+        {
+            let message = "Worker hosts are still paused, though the control plane is done. The bootstrap machine's master-bmh-update should have released them.";
+            let finding = Finding::new(SERVICE_FAILED, &paused.key, message).detail("master-bmh-update");
+            out.findings.push(finding.with("paused_host", &paused.key.name).routine());
+        } else if let Some((object, machine)) =
+            hostless.filter(|_| !unclaimed_on_its_way && !cluster.hosts.is_empty())
+        {
+            let message = if machine.error.is_empty() {
+                "It has no host, and none is available or on its way."
+            } else {
+                &machine.error
+            };
+            out.findings.push(Finding::new("no_host_available", &object.key, message).routine());
+        }
+        for (name, said) in cluster.complaints().into_iter().filter(|(name, _)| *name == "baremetal") {
+            let finding = told(view, PLATFORM.name, &Key::new(Kind::ClusterOperator, "", name), &said);
+            out.findings.extend((finding.evidence.code == CONTROLLER_DOWN).then_some(finding));
+        }
+        if cluster.hosts.is_empty() {
+            out.missing.push("the BareMetalHosts".to_owned());
+            out.findings.extend(
+                join::requests(view)
+                    .first()
+                    .map(|(request, name)| join::of_request(request, name, "").routine()),
+            );
+            let counted = || {
+                let (wanted, ready) = self.count?;
+                Some(Finding::new(
+                    MISSING,
+                    &cluster.sets.first()?.key,
+                    format!("{ready} of {wanted} workers are ready."),
+                ))
+            };
+            out.findings.extend(self.hearsay.clone().or_else(counted).map(Finding::routine));
+        }
+    }
+}
+
+/// Makes the causes of these hosts, or Ironic nodes, the install's. Returns whether one that no Machine has
+/// claimed is still on its way.
+pub fn adopt(view: &View, hosts: &[&Object], out: &mut Assessment) -> bool {
+    let mut on_its_way = false;
+    for object in hosts.iter().filter(|object| !object.paused) {
+        let seen = match (object.host(), object.ironic_node()) {
+            (Some(body), _) => host::of_host(view, object, body),
+            (_, Some(node)) => ironic::of_node(view, (object, node)),
+            _ => continue,
+        };
+        let Some(current) = seen.current.filter(|_| !seen.paused) else { continue };
+        on_its_way |= object.host().is_some_and(|host| !host.claimed);
+        // That a host has not joined or called back is a cause only once the host itself is late.
+        let budget = host::PLATFORM.default_budget(current.stage).unwrap_or_default();
+        let late = current.started.is_some_and(|started| view.has_passed(started, budget));
+        let machine = object
+            .host()
+            .and_then(|host| host.machine.as_ref())
+            .map(|key| Observation { object: key.to_string(), message: String::new() });
+        for mut finding in seen.findings {
+            if finding.routine && !late {
+                continue;
+            }
+            finding.evidence.since = finding.evidence.since.or(current.started);
+            finding.evidence.terminal = false;
+            finding.evidence.chain.splice(..0, machine.clone());
+            for (name, value) in seen.values.iter().filter(|(name, _)| name.starts_with("controller")) {
+                finding.evidence.values.entry(name.clone()).or_insert_with(|| value.clone());
+            }
+            out.findings.push(finding);
+        }
+    }
+    on_its_way
+}
