@@ -8,14 +8,16 @@ groups:
       max by (cluster, platform, subject_namespace, subject, subject_id, job, stage, cause, scope) (stagewatch_cause_info{job=~".*stagewatch.*"})
         * on (cluster, platform, subject_namespace, subject, subject_id, job) group_left () max by (cluster, platform, subject_namespace, subject, subject_id, job) (stagewatch_stuck_seconds{job=~".*stagewatch.*"})
       or max by (cluster, platform, subject_namespace, subject, subject_id, job, stage, cause, scope) (stagewatch_cause_info{job=~".*stagewatch.*"}) * 0
-  - record: stagewatch:cause:held
+  - record: stagewatch:cause:open
     expr: |-
-      last_over_time(stagewatch:cause:seen[75s])
+      stagewatch:cause:seen
       or (
-        (stagewatch:cause:held and last_over_time(stagewatch:cause:seen[6h]))
+        (stagewatch:cause:open and last_over_time(stagewatch:cause:seen[6h]))
         unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch_subject_state{job=~".*stagewatch.*", state="unknown"} == 0
         unless on (cluster, job) (up{job=~".*stagewatch.*"} == 1 unless on (cluster, job, instance) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|openstack/.+/(magnum|keystone)"} == 0)
       )
+  - record: stagewatch:cause:held
+    expr: last_over_time(stagewatch:cause:open[75s])
   - record: stagewatch:incident:seconds
     expr: >-
       max by (cluster, platform, subject_namespace, subject, subject_id, stage,
@@ -27,15 +29,18 @@ groups:
       and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:incident:seconds
   - record: stagewatch:evidence:held
     expr: |-
-      (topk by (cluster, platform, subject_namespace, subject, subject_id, cause) (1, timestamp(stagewatch_cause_evidence_info{job=~".*stagewatch.*"}))
+      label_replace((topk by (cluster, platform, subject_namespace, subject, subject_id, cause) (1, timestamp(stagewatch_cause_evidence_info{job=~".*stagewatch.*"}))
         or on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:evidence:held)
-      and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:incident:seconds
+        and on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:incident:seconds and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held, "state", "degraded", "", "")
+      or on (cluster, platform, subject_namespace, subject, subject_id, cause) ((topk by (cluster, platform, subject_namespace, subject, subject_id, cause) (1, timestamp(stagewatch_cause_evidence_info{job=~".*stagewatch.*"}))
+        or on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:evidence:held)
+        and on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:incident:seconds)
   - record: stagewatch:widespread_candidate:seconds
     expr: |-
       (
         (
-          (stagewatch:incident:seconds{cause=~"quota_exceeded|cloud_tls_untrusted|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|server_missing|server_error"} unless on (cluster, platform, subject_namespace, subject, subject_id) time() - stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"} > 900)
-          or (stagewatch:incident:seconds{cause=~"cloud_unreachable|loadbalancer_not_active|deletion_blocked"} unless on (cluster, platform, subject_namespace, subject, subject_id) time() - stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"} > 4200)
+          (stagewatch:incident:seconds{cause=~"quota_exceeded|cloud_tls_untrusted|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|server_missing|server_error"} and on (cluster, platform, subject_namespace, subject, subject_id) time() - min by (cluster, platform, subject_namespace, subject, subject_id) (last_over_time(stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"}[10m])) <= 900)
+          or (stagewatch:incident:seconds{cause=~"cloud_unreachable|loadbalancer_not_active|deletion_blocked"} and on (cluster, platform, subject_namespace, subject, subject_id) time() - min by (cluster, platform, subject_namespace, subject, subject_id) (last_over_time(stagewatch_cause_since_timestamp_seconds{job=~".*stagewatch.*"}[10m])) <= 4200)
         ) unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:incident:seconds offset 10m
         or stagewatch:incident:seconds and on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
       ) < 604800
@@ -50,73 +55,92 @@ groups:
         count by (cluster, cause) (count by (cluster, cause, project) (stagewatch:widespread_placed:seconds)) >= 3
         or count by (cluster, cause) (count by (cluster, cause, project) (stagewatch:widespread_placed:seconds)) >= 2 and on (cluster, cause) stagewatch:widespread_incident:seconds
       )
+  - record: stagewatch:repair_incident:seconds
+    expr: |-
+      stagewatch:incident:seconds{cause=~"quota_exceeded|permission_denied|no_valid_host|loadbalancer_not_active|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cloud_controller_not_ready|node_not_joined|node_not_ready|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|unknown|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} < 604800
+      unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
+      and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
   - record: stagewatch:own_incident:seconds
     expr: |-
       stagewatch:incident:seconds < 604800
       unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
+      unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:repair_incident:seconds
   - record: stagewatch:quota_ratio:seen
     expr: >-
       max by (cluster, cloud, cloud_region, project_id, project_name,
       openstack_service, resource) ((stagewatch_quota_limit{job=~".*stagewatch.*"} -
       stagewatch_quota_headroom{job=~".*stagewatch.*"}) / (stagewatch_quota_limit{job=~".*stagewatch.*"}
       > 0) >= 0.9)
-  - record: stagewatch:quota_ratio:held
+  - record: stagewatch:quota_ratio:open
     expr: |-
-      last_over_time(stagewatch:quota_ratio:seen[75s])
+      stagewatch:quota_ratio:seen
       or (
-        (stagewatch:quota_ratio:held and last_over_time(stagewatch:quota_ratio:seen[6h]))
+        (stagewatch:quota_ratio:open and last_over_time(stagewatch:quota_ratio:seen[6h]))
         unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
         unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        unless on (cluster) (stagewatch_source_up{job=~".*stagewatch.*", source="cluster_credentials"} == 1 unless on (cluster) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|openstack/.+"} == 0)
       )
+  - record: stagewatch:quota_ratio:held
+    expr: last_over_time(stagewatch:quota_ratio:open[75s])
   - record: stagewatch:quota_shortfall:seen
     expr: >-
       max by (cluster, platform, subject_namespace, subject, subject_id, cloud,
       cloud_region, project_id, project_name, openstack_service, resource)
       (stagewatch_quota_shortfall{job=~".*stagewatch.*"})
-  - record: stagewatch:quota_shortfall:held
+  - record: stagewatch:quota_shortfall:open
     expr: |-
-      last_over_time(stagewatch:quota_shortfall:seen[75s])
+      stagewatch:quota_shortfall:seen
       or (
-        (stagewatch:quota_shortfall:held and last_over_time(stagewatch:quota_shortfall:seen[6h]))
+        (stagewatch:quota_shortfall:open and last_over_time(stagewatch:quota_shortfall:seen[6h]))
         unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
         unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        unless on (cluster) (stagewatch_source_up{job=~".*stagewatch.*", source="cluster_credentials"} == 1 unless on (cluster) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|openstack/.+"} == 0)
       )
+  - record: stagewatch:quota_shortfall:held
+    expr: last_over_time(stagewatch:quota_shortfall:open[75s])
   - record: stagewatch:upgrade_shortfall:seen
     expr: >-
       max by (cluster, platform, subject_namespace, subject, subject_id, cloud,
       cloud_region, project_id, project_name, openstack_service, resource)
       (stagewatch_upgrade_shortfall{job=~".*stagewatch.*"})
-  - record: stagewatch:upgrade_shortfall:held
+  - record: stagewatch:upgrade_shortfall:open
     expr: |-
-      last_over_time(stagewatch:upgrade_shortfall:seen[75s])
+      stagewatch:upgrade_shortfall:seen
       or (
-        (stagewatch:upgrade_shortfall:held and last_over_time(stagewatch:upgrade_shortfall:seen[6h]))
+        (stagewatch:upgrade_shortfall:open and last_over_time(stagewatch:upgrade_shortfall:seen[6h]))
         unless on (cluster, cloud, openstack_service) label_replace(label_replace(stagewatch_source_up{job=~".*stagewatch.*", source=~"openstack/.+"} == 1, "cloud", "$1", "source", "openstack/(.+)/.+"), "openstack_service", "$1", "source", ".+/(.+)")
         unless on (cluster, cloud, cloud_region, project_id, project_name, openstack_service, resource) stagewatch_quota_limit{job=~".*stagewatch.*"}
+        unless on (cluster) (stagewatch_source_up{job=~".*stagewatch.*", source="cluster_credentials"} == 1 unless on (cluster) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|openstack/.+"} == 0)
       )
+  - record: stagewatch:upgrade_shortfall:held
+    expr: last_over_time(stagewatch:upgrade_shortfall:open[75s])
   - record: stagewatch:controller_down:seen
     expr: >-
       max by (cluster, job, platform, controller, controller_namespace, scope)
       (stagewatch_controller_up{job=~".*stagewatch.*"}) == 0
-  - record: stagewatch:controller_down:held
+  - record: stagewatch:controller_down:open
     expr: |-
-      last_over_time(stagewatch:controller_down:seen[75s])
+      stagewatch:controller_down:seen
       or (
-        (stagewatch:controller_down:held and last_over_time(stagewatch:controller_down:seen[6h]))
+        (stagewatch:controller_down:open and last_over_time(stagewatch:controller_down:seen[6h]))
         unless on (cluster, job) (up{job=~".*stagewatch.*"} == 1 unless on (cluster, job) stagewatch_source_up{job=~".*stagewatch.*", source=~"kubernetes|controllers"} == 0)
         unless on (cluster, job, scope) stagewatch_controller_up{job=~".*stagewatch.*"}
       )
+  - record: stagewatch:controller_down:held
+    expr: last_over_time(stagewatch:controller_down:open[75s])
   - record: stagewatch:source_down:seen
     expr: |-
       max by (cluster, job, source) (stagewatch_source_up{job=~".*stagewatch.*"}) == 0
       or time() - max by (cluster, job, source) (stagewatch_source_last_success_timestamp_seconds{job=~".*stagewatch.*", source!="files"}) > 900
-  - record: stagewatch:source_down:held
+  - record: stagewatch:source_down:open
     expr: |-
-      last_over_time(stagewatch:source_down:seen[75s])
+      stagewatch:source_down:seen
       or (
-        (stagewatch:source_down:held and last_over_time(stagewatch:source_down:seen[6h]))
+        (stagewatch:source_down:open and last_over_time(stagewatch:source_down:seen[6h]))
         unless on (cluster, job) up{job=~".*stagewatch.*"} == 1
       )
+  - record: stagewatch:source_down:held
+    expr: last_over_time(stagewatch:source_down:open[75s])
   - alert: ProvisioningCrdMissing
     expr: stagewatch:own_incident:seconds{cause="crd_missing"}
     for: 30s
@@ -129,24 +153,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A controller needs a custom resource definition that is not installed.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A controller needs a custom resource definition that is not installed.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the kind that is missing
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the kind that is missing
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=200 | grep -F 'no matches for kind' | tail -n 3
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
-        {{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Restart the controller
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
+        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Restart the controller
            kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCrdMissing
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningControllerDown
     expr: stagewatch:own_incident:seconds{cause="controller_down"}
     for: 210s
@@ -159,31 +184,32 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
         {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
            kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
         {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the pods of Metal3, and at their init containers first
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningControllerDown
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningSpecRejected
     expr: stagewatch:own_incident:seconds{cause="spec_rejected"}
     for: 30s
@@ -196,28 +222,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server or a webhook refuses an object that is made from the cluster's definition.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server or a webhook refuses an object that is made from the cluster's definition.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the field that the error names
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the field that the error names
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct that field in the cluster's definition, template or class
-        {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningSpecRejected
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningQuotaExceeded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="quota_exceeded"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="quota_exceeded"}
     for: 30s
     labels:
       cause: quota_exceeded
@@ -228,58 +253,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
            {{ $e.quota_command }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
            openstack quota show --usage
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningQuotaExceeded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="quota_exceeded"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: quota_exceeded
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
-           {{ $e.quota_command }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
-           openstack quota show --usage
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
-           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCloudTlsUntrusted
     expr: stagewatch:own_incident:seconds{cause="cloud_tls_untrusted"}
     for: 30s
@@ -292,24 +285,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's TLS certificate is not trusted.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's TLS certificate is not trusted.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. See which CA the credentials trust, if any
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. See which CA the credentials trust, if any
            kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
-        {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudTlsUntrusted
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCloudUnreachable
     expr: stagewatch:own_incident:seconds{cause="cloud_unreachable"}
     for: 30s
@@ -322,21 +316,22 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An OpenStack API does not answer.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An OpenStack API does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the URL that fails
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the URL that fails
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that the OpenStack service behind that URL is up, and that the controller's pod can resolve its name and reach it
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCloudServiceMissing
     expr: stagewatch:own_incident:seconds{cause="cloud_service_missing"}
     for: 30s
@@ -349,24 +344,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's catalog has no endpoint for a service that is needed, in this region and interface.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's catalog has no endpoint for a service that is needed, in this region and interface.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the cluster's clouds.yaml
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the cluster's clouds.yaml
            openstack catalog list
-        {{ $n = print $n 1 }}{{ len $n }}. If the cloud has no Octavia, turn the API server's load balancer off
-        {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cloud has no Octavia, turn the API server's load balancer off
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct region_name or interface
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudServiceMissing
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCredentialsInvalid
     expr: stagewatch:own_incident:seconds{cause="credentials_invalid"}
     for: 30s
@@ -379,28 +375,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud credentials are missing, malformed or refused.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud credentials are missing, malformed or refused.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret exists and has the key clouds.yaml
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret exists and has the key clouds.yaml
            kubectl -n {{ $e.resource_namespace }} describe secret {{ $e.secret }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
-        {{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCredentialsInvalid
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningPermissionDenied
-    expr: >-
-      stagewatch:own_incident:seconds{cause="permission_denied"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="permission_denied"}
     for: 30s
     labels:
       cause: permission_denied
@@ -411,14 +406,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
            openstack role assignment list --names --auth-user --auth-project
         {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
         {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
@@ -426,37 +422,7 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="permission_denied"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: permission_denied
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
-           openstack role assignment list --names --auth-user --auth-project
-        {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
-        {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningExternalNetworkUnreachable
     expr: stagewatch:own_incident:seconds{cause="external_network_unreachable"}
     for: 30s
@@ -469,14 +435,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Attach the subnet to a router whose gateway is on that external network
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Attach the subnet to a router whose gateway is on that external network
            openstack router list --long
         {{ $n = print $n 1 }}{{ len $n }}. Release the floating IPs that failed attempts left behind
            openstack floating ip list --status DOWN
@@ -484,7 +451,7 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAddressPoolExhausted
     expr: stagewatch:own_incident:seconds{cause="address_pool_exhausted"}
     for: 30s
@@ -497,14 +464,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network has no free addresses left.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network has no free addresses left.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
            openstack ip availability list
         {{ $n = print $n 1 }}{{ len $n }}. Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
            openstack floating ip list --status DOWN
@@ -512,7 +480,7 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningFlavorNotFound
     expr: stagewatch:own_incident:seconds{cause="flavor_not_found"}
     for: 30s
@@ -525,26 +493,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The flavor does not exist, or the project cannot see it.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The flavor does not exist, or the project cannot see it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use
            openstack flavor list
-        {{ $n = print $n 1 }}{{ len $n }}. Give one of those by name, not by ID, in a new machine template
-        {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give one of those by name, not by ID, in a new machine template
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningFlavorNotFound
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningImageNotFound
     expr: stagewatch:own_incident:seconds{cause="image_not_found"}
     for: 30s
@@ -557,26 +526,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image does not exist, the project cannot see it, or several have its name.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image does not exist, the project cannot see it, or several have its name.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
            openstack image list --status active
         {{ $n = print $n 1 }}{{ len $n }}. Upload or share the image, or make its name unique
-        {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningImageNotFound
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNetworkAmbiguous
     expr: stagewatch:own_incident:seconds{cause="network_ambiguous"}
     for: 30s
@@ -589,14 +559,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Several networks or subnets match where exactly one must.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Several networks or subnets match where exactly one must.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that match
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that match
            openstack network list --long
         {{ $n = print $n 1 }}{{ len $n }}. Give the network by its ID in the cluster's definition
         {{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
@@ -606,7 +577,7 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNetworkNotFound
     expr: stagewatch:own_incident:seconds{cause="network_not_found"}
     for: 30s
@@ -619,25 +590,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network, subnet or router that the definition names does not exist, or the project cannot see it.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network, subnet or router that the definition names does not exist, or the project cannot see it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see
            openstack network list --long
         {{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the ID or the filter in the cluster's definition
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNetworkNotFound
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningKeypairNotFound
     expr: stagewatch:own_incident:seconds{cause="keypair_not_found"}
     for: 30s
@@ -650,24 +622,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The SSH key pair does not exist for the user that makes the servers.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The SSH key pair does not exist for the user that makes the servers.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the cluster's own credential
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the cluster's own credential
            openstack keypair list
         {{ $n = print $n 1 }}{{ len $n }}. Create the key pair as that user, or take its name out of the definition
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningKeypairNotFound
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAvailabilityZoneInvalid
     expr: stagewatch:own_incident:seconds{cause="availability_zone_invalid"}
     for: 30s
@@ -680,28 +653,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The availability zone does not exist for that service.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The availability zone does not exist for that service.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the zones. Compute and volume zones may have different names
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the zones. Compute and volume zones may have different names
            openstack availability zone list
         {{ $n = print $n 1 }}{{ len $n }}. Correct the failure domain, controlPlaneAvailabilityZones or the storage class
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningAvailabilityZoneInvalid
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNoValidHost
-    expr: >-
-      stagewatch:own_incident:seconds{cause="no_valid_host"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="no_valid_host"}
     for: 30s
     labels:
       cause: no_valid_host
@@ -712,60 +684,27 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
            openstack server show {{ $e.server_id }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNoValidHost
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="no_valid_host"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: no_valid_host
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
-           openstack server show {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
-           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningLoadbalancerNotActive
-    expr: >-
-      stagewatch:own_incident:seconds{cause="loadbalancer_not_active"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="loadbalancer_not_active"}
     for: 30s
     labels:
       cause: loadbalancer_not_active
@@ -776,14 +715,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server's load balancer does not become ACTIVE.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server's load balancer does not become ACTIVE.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
            openstack loadbalancer show {{ $e.load_balancer_id }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
            openstack loadbalancer list
@@ -792,38 +732,7 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="loadbalancer_not_active"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: loadbalancer_not_active
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The API server's load balancer does not become ACTIVE.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
-           openstack loadbalancer show {{ $e.load_balancer_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
-           openstack loadbalancer list
-        {{ $n = print $n 1 }}{{ len $n }}. Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningServerMissing
     expr: stagewatch:own_incident:seconds{cause="server_missing"}
     for: 30s
@@ -836,29 +745,28 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine's server was deleted in OpenStack.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine's server was deleted in OpenStack.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See who deleted it
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See who deleted it
            openstack server event list {{ $e.server_id }}
-        {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Delete the Machine, so that it is replaced
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Delete the Machine, so that it is replaced
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningServerMissing
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningServerError
-    expr: >-
-      stagewatch:own_incident:seconds{cause="server_error"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="server_error"}
     for: 30s
     labels:
       cause: server_error
@@ -869,62 +777,28 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server went to ERROR, or could not be made.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server went to ERROR, or could not be made.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
            openstack server show {{ $e.server_id }} -c fault
         {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningServerError
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="server_error"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: server_error
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server went to ERROR, or could not be made.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
-           openstack server show {{ $e.server_id }} -c fault
-        {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
-           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
-           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningClusterResourceMissing
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cluster_resource_missing"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="cluster_resource_missing"}
     for: 30s
     labels:
       cause: cluster_resource_missing
@@ -935,16 +809,17 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Magnum has a cluster for which the management cluster has no Cluster.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Magnum has a cluster for which the management cluster has no Cluster.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: >-
         Magnum's own status and health, a crash-looping autoscaler and WaitingFor
         conditions do not show the cause.
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
            grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
            openstack coe service list
@@ -953,44 +828,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cluster_resource_missing"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: cluster_resource_missing
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Magnum has a cluster for which the management cluster has no Cluster.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: >-
-        Magnum's own status and health, a crash-looping autoscaler and WaitingFor
-        conditions do not show the cause.
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
-           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
-           openstack coe service list
-        {{ $n = print $n 1 }}{{ len $n }}. If the Cluster was never made, delete the Magnum cluster and make it again
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningMagnumStatusStale
-    expr: >-
-      stagewatch:own_incident:seconds{cause="magnum_status_stale"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="magnum_status_stale"}
     for: 30s
     labels:
       cause: magnum_status_stale
@@ -1001,62 +841,28 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The work is done, but Magnum has not updated the cluster's status.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The work is done, but Magnum has not updated the cluster's status.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: >-
         Magnum's own status and health, a crash-looping autoscaler and WaitingFor
         conditions do not show the cause.
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
            openstack coe service list
-        {{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
+        {{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
            grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restart the conductor, or mend its access to the management cluster
       runbook_url: http://localhost:19473/runbooks/ProvisioningMagnumStatusStale
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="magnum_status_stale"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: magnum_status_stale
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The work is done, but Magnum has not updated the cluster's status.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: >-
-        Magnum's own status and health, a crash-looping autoscaler and WaitingFor
-        conditions do not show the cause.
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
-           openstack coe service list
-        {{ if and $e.magnum_id }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
-           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restart the conductor, or mend its access to the management cluster
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningApiServerUnreachable
-    expr: >-
-      stagewatch:own_incident:seconds{cause="api_server_unreachable"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="api_server_unreachable"}
     for: 30s
     labels:
       cause: api_server_unreachable
@@ -1067,14 +873,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
         {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
@@ -1082,63 +889,20 @@ groups:
            openstack loadbalancer status show {{ $e.load_balancer_id }}
         {{ end }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
         {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
            sudo journalctl -b -n 100 -u bootkube
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningApiServerUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="api_server_unreachable"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: api_server_unreachable
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
-        {{ end }}{{ if and $e.load_balancer_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
-           openstack loadbalancer status show {{ $e.load_balancer_id }}
-        {{ end }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
-           openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
-        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
-           sudo journalctl -b -n 100 -u bootkube
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBootstrapFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_failed"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bootstrap_failed"}
     for: 30s
     labels:
       cause: bootstrap_failed
@@ -1149,56 +913,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The server's console log shows that kubeadm or cloud-init failed on it.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The server's console log shows that kubeadm or cloud-init failed on it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningBootstrapFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bootstrap_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The server's console log shows that kubeadm or cloud-init failed on it.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
-           openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
-        {{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
-           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCniNotReady
     expr: stagewatch:own_incident:seconds{cause="cni_not_ready"}
     for: 30s
@@ -1211,30 +944,28 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are not Ready because no network plugin (CNI) runs on them.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are not Ready because no network plugin (CNI) runs on them.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Look at the CNI's pods. If there are none, install a CNI; if they crash or cannot pull, read their logs and Events
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the CNI's pods. If there are none, install a CNI; if they crash or cannot pull, read their logs and Events
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
            helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Install the CNI, or mend what stops its pods. The nodes then turn Ready by themselves
       runbook_url: http://localhost:19473/runbooks/ProvisioningCniNotReady
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCloudControllerNotReady
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cloud_controller_not_ready"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id)
-      stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="cloud_controller_not_ready"}
     for: 30s
     labels:
       cause: cloud_controller_not_ready
@@ -1245,16 +976,17 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are Ready, but the cloud controller manager has not initialised them.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are Ready, but the cloud controller manager has not initialised them.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
         {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read its log. The nodes must be able to resolve, reach and trust Keystone
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} logs daemonset/openstack-cloud-controller-manager --tail=50
@@ -1263,44 +995,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cloud_controller_not_ready"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: cloud_controller_not_ready
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The nodes are Ready, but the cloud controller manager has not initialised them.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
-        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read its log. The nodes must be able to resolve, reach and trust Keystone
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} logs daemonset/openstack-cloud-controller-manager --tail=50
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the nodes' DNS, route or CA, or the credentials in the cloud configuration
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNodeNotJoined
-    expr: >-
-      stagewatch:own_incident:seconds{cause="node_not_joined"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="node_not_joined"}
     for: 30s
     labels:
       cause: node_not_joined
@@ -1311,14 +1008,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
            openstack console log show --lines 100 {{ $e.server_id }}
         {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
@@ -1326,67 +1024,22 @@ groups:
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
         {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
            kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
         {{ end }}{{ if and $e.node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read why its Node is not Ready
            oc describe node {{ $e.node }}
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
         {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
            oc get csr
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNodeNotJoined
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="node_not_joined"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: node_not_joined
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A server is running, but no Node has appeared for it.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
-           openstack console log show --lines 100 {{ $e.server_id }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
-           kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
-        {{ end }}{{ if and $e.node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read why its Node is not Ready
-           oc describe node {{ $e.node }}
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
-        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
-           oc get csr
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNodeNotReady
-    expr: >-
-      stagewatch:own_incident:seconds{cause="node_not_ready"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="node_not_ready"}
     for: 30s
     labels:
       cause: node_not_ready
@@ -1397,58 +1050,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node has joined, but is not Ready.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node has joined, but is not Ready.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
            openstack server show {{ $e.server_id }} -c status -c OS-EXT-STS:power_state
         {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the node last reported
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNodeNotReady
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="node_not_ready"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: node_not_ready
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node has joined, but is not Ready.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
-           openstack server show {{ $e.server_id }} -c status -c OS-EXT-STS:power_state
-        {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the node last reported
-           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.machine $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
-           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCidrOverlap
     expr: stagewatch:own_incident:seconds{cause="cidr_overlap"}
     for: 30s
@@ -1461,21 +1082,22 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The pod or service range overlaps an address that the cluster must reach.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The pod or service range overlaps an address that the cluster must reach.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the ranges
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the ranges
            kubectl -n {{ $e.resource_namespace }} get clusters.cluster.x-k8s.io {{ $e.resource_name }} -o jsonpath='{.spec.clusterNetwork}'
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. They cannot be changed in place. Delete the cluster and make it again with ranges that do not overlap
       runbook_url: http://localhost:19473/runbooks/ProvisioningCidrOverlap
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAddonFailed
     expr: stagewatch:own_incident:seconds{cause="addon_failed"}
     for: 30s
@@ -1488,30 +1110,29 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon failed in a way that is not retried.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon failed in a way that is not retried.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the addon's chart, version and failure message
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the addon's chart, version and failure message
            kubectl -n {{ $e.resource_namespace }} get {{ $e.object_ref }} -o yaml
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the chart version or the values. Any change to the addon makes the provider try again
-        {{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningAddonFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAddonVolumePending
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_volume_pending"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="addon_volume_pending"}
     for: 30s
     labels:
       cause: addon_volume_pending
@@ -1522,14 +1143,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon waits for a volume that is not being made.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon waits for a volume that is not being made.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
         {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the claim's Events
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe persistentvolumeclaims
@@ -1539,44 +1161,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_volume_pending"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: addon_volume_pending
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon waits for a volume that is not being made.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the claim's Events
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe persistentvolumeclaims
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the volume quota, the storage class and the Cinder driver's pods
-           openstack quota show --usage --volume
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAddonLoadbalancerPending
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_loadbalancer_pending"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id)
-      stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="addon_loadbalancer_pending"}
     for: 30s
     labels:
       cause: addon_loadbalancer_pending
@@ -1587,14 +1174,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon's Service waits for a load balancer that is not being made.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon's Service waits for a load balancer that is not being made.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
         {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the Service's Events
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe services
@@ -1604,43 +1192,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_loadbalancer_pending"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: addon_loadbalancer_pending
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon's Service waits for a load balancer that is not being made.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the Service's Events
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe services
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the load balancer and floating IP quotas, the credential's roles, and that the Octavia provider is enabled
-           openstack loadbalancer provider list
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningAddonStalled
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_stalled"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="addon_stalled"}
     for: 30s
     labels:
       cause: addon_stalled
@@ -1651,62 +1205,28 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon does not finish installing.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon does not finish installing.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
         {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for what its release waits for
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} get pods,persistentvolumeclaims,services
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
            helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the pods wait for. The provider tries again by itself
       runbook_url: http://localhost:19473/runbooks/ProvisioningAddonStalled
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="addon_stalled"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: addon_stalled
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An addon does not finish installing.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
-           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for what its release waits for
-           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} get pods,persistentvolumeclaims,services
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
-           helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
-           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the pods wait for. The provider tries again by itself
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningDrainBlocked
     expr: stagewatch:own_incident:seconds{cause="drain_blocked"}
     for: 30s
@@ -1719,25 +1239,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine cannot be removed because its node does not drain, or its volumes do not detach.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Machine cannot be removed because its node does not drain, or its volumes do not detach.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the pods that hold it
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the pods that hold it
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
            (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
-        {{ end }}{{ if and $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Relax the disruption budget that allows none, or move the pod. A drain timeout on the pool prevents a repeat
+        {{ end }}{{ if $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Relax the disruption budget that allows none, or move the pod. A drain timeout on the pool prevents a repeat
            kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get poddisruptionbudgets -A
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningDrainBlocked
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningDeletionBlocked
     expr: stagewatch:own_incident:seconds{cause="deletion_blocked"}
     for: 30s
@@ -1750,25 +1271,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Something that is being deleted is still in use, or does not go.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Something that is being deleted is still in use, or does not go.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
            openstack port list --long
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Leave the finalizers in place. Removing them leaks cloud resources
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Leave the finalizers in place. Removing them leaks cloud resources
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
         {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
+        {{ end }}{{ if (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
         {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. To detach it
            kubectl -n {{ $e.host_namespace }} annotate baremetalhosts.metal3.io {{ $e.host }} baremetalhost.metal3.io/detached=
         {{ end }}
@@ -1776,10 +1298,10 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningStuck
     expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} unless on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"}
     for: 2m
     labels:
       origin: stagewatch
@@ -1789,14 +1311,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
@@ -1814,65 +1337,17 @@ groups:
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
            oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningStuck
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 2m
-    labels:
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
-           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
-        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
-           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
-           kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
-        {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
-           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
-        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
-           stagewatch explain {{ $e.resource_name }}
-        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
-           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
-           oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningInstallConfigInvalid
-    expr: >-
-      stagewatch:own_incident:seconds{cause="install_config_invalid"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="install_config_invalid"}
     for: 30s
     labels:
       cause: install_config_invalid
@@ -1883,50 +1358,22 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The installer refuses install-config.yaml.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The installer refuses install-config.yaml.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
       runbook_url: http://localhost:19473/runbooks/ProvisioningInstallConfigInvalid
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="install_config_invalid"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: install_config_invalid
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The installer refuses install-config.yaml.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBootstrapVmFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_vm_failed"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bootstrap_vm_failed"}
     for: 30s
     labels:
       cause: bootstrap_vm_failed
@@ -1937,54 +1384,24 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. libvirt cannot make or start the bootstrap machine.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. libvirt cannot make or start the bootstrap machine.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
            sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
         {{ $n = print $n 1 }}{{ len $n }}. Mend what the error names, remove the leftovers, and run the installer again in a fresh directory
       runbook_url: http://localhost:19473/runbooks/ProvisioningBootstrapVmFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_vm_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bootstrap_vm_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. libvirt cannot make or start the bootstrap machine.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
-           sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
-        {{ $n = print $n 1 }}{{ len $n }}. Mend what the error names, remove the leftovers, and run the installer again in a fresh directory
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningDiskFull
-    expr: >-
-      stagewatch:own_incident:seconds{cause="disk_full"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="disk_full"}
     for: 30s
     labels:
       cause: disk_full
@@ -1995,54 +1412,24 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A disk is full, usually the bootstrap machine's.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A disk is full, usually the bootstrap machine's.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
            df -h
         {{ $n = print $n 1 }}{{ len $n }}. Free space there or enlarge the disk
       runbook_url: http://localhost:19473/runbooks/ProvisioningDiskFull
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="disk_full"} and on (cluster, platform,
-      subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: disk_full
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A disk is full, usually the bootstrap machine's.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
-           df -h
-        {{ $n = print $n 1 }}{{ len $n }}. Free space there or enlarge the disk
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningReleaseImagePullFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="release_image_pull_failed"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="release_image_pull_failed"}
     for: 30s
     labels:
       cause: release_image_pull_failed
@@ -2053,14 +1440,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The bootstrap machine cannot pull the release image.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The bootstrap machine cannot pull the release image.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read why the pull fails
            sudo journalctl -b -n 50 -u release-image
@@ -2069,42 +1457,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="release_image_pull_failed"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: release_image_pull_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The bootstrap machine cannot pull the release image.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read why the pull fails
-           sudo journalctl -b -n 50 -u release-image
-        {{ $n = print $n 1 }}{{ len $n }}. Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningImageChecksumMismatch
-    expr: >-
-      stagewatch:own_incident:seconds{cause="image_checksum_mismatch"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="image_checksum_mismatch"}
     for: 30s
     labels:
       cause: image_checksum_mismatch
@@ -2115,14 +1470,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image that was downloaded does not have the checksum that the host gives.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image that was downloaded does not have the checksum that the host gives.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
         {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compute the checksum of the image again, and set spec.image.checksum and checksumType to match
            kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
@@ -2131,42 +1487,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="image_checksum_mismatch"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: image_checksum_mismatch
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image that was downloaded does not have the checksum that the host gives.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compute the checksum of the image again, and set spec.image.checksum and checksumType to match
-           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningImageDownloadFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="image_download_failed"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="image_download_failed"}
     for: 30s
     labels:
       cause: image_download_failed
@@ -2177,14 +1500,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An operating system image cannot be downloaded.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An operating system image cannot be downloaded.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
            sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
         {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
@@ -2193,42 +1517,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="image_download_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: image_download_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An operating system image cannot be downloaded.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
-           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
-        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBootstrapServiceFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_service_failed"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bootstrap_service_failed"}
     for: 30s
     labels:
       cause: bootstrap_service_failed
@@ -2239,16 +1530,17 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of the bootstrap machine keeps failing.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of the bootstrap machine keeps failing.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+        {{ end }}{{ if $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
            sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
         {{ end }}{{ if and $e.paused_host (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Release the hosts that were left paused
            oc -n openshift-machine-api annotate baremetalhosts {{ $e.paused_host }} baremetalhost.metal3.io/paused-
@@ -2257,44 +1549,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bootstrap_service_failed"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bootstrap_service_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of the bootstrap machine keeps failing.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
-           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
-        {{ end }}{{ if and $e.paused_host (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Release the hosts that were left paused
-           oc -n openshift-machine-api annotate baremetalhosts {{ $e.paused_host }} baremetalhost.metal3.io/paused-
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its log names, often a value from install-config.yaml, and restart the service
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBmcCertificateUntrusted
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_certificate_untrusted"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bmc_certificate_untrusted"}
     for: 30s
     labels:
       cause: bmc_certificate_untrusted
@@ -2305,14 +1562,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not trust the BMC's TLS certificate.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not trust the BMC's TLS certificate.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host
         {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
@@ -2322,43 +1580,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_certificate_untrusted"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bmc_certificate_untrusted
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not trust the BMC's TLS certificate.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host
-        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
-           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBmcCredentialsInvalid
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_credentials_invalid"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bmc_credentials_invalid"}
     for: 30s
     labels:
       cause: bmc_credentials_invalid
@@ -2369,58 +1593,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC refuses the user name and password, or their Secret is missing.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC refuses the user name and password, or their Secret is missing.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
            kubectl -n {{ $e.host_namespace }} describe secret {{ $e.secret }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the BMC's credentials, and check on the BMC that the account is not locked
       runbook_url: http://localhost:19473/runbooks/ProvisioningBmcCredentialsInvalid
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_credentials_invalid"} and on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bmc_credentials_invalid
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC refuses the user name and password, or their Secret is missing.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
-           kubectl -n {{ $e.host_namespace }} describe secret {{ $e.secret }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the BMC's credentials, and check on the BMC that the account is not locked
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningHostConfigInvalid
-    expr: >-
-      stagewatch:own_incident:seconds{cause="host_config_invalid"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="host_config_invalid"}
     for: 30s
     labels:
       cause: host_config_invalid
@@ -2431,58 +1623,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host's BMC address, boot MAC address or image fields cannot be used.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host's BMC address, boot MAC address or image fields cannot be used.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, in the host or in install-config.yaml
       runbook_url: http://localhost:19473/runbooks/ProvisioningHostConfigInvalid
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="host_config_invalid"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: host_config_invalid
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host's BMC address, boot MAC address or image fields cannot be used.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, in the host or in install-config.yaml
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningVirtualMediaFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="virtual_media_failed"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="virtual_media_failed"}
     for: 30s
     labels:
       cause: virtual_media_failed
@@ -2493,54 +1653,24 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC cannot attach the boot image as virtual media.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC cannot attach the boot image as virtual media.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183
       runbook_url: http://localhost:19473/runbooks/ProvisioningVirtualMediaFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="virtual_media_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: virtual_media_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC cannot attach the boot image as virtual media.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningBmcUnreachable
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_unreachable"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="bmc_unreachable"}
     for: 30s
     labels:
       cause: bmc_unreachable
@@ -2551,58 +1681,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC does not answer. Over IPMI, a wrong password looks the same.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC does not answer. Over IPMI, a wrong password looks the same.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
            kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.bmc.address}'
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC
       runbook_url: http://localhost:19473/runbooks/ProvisioningBmcUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="bmc_unreachable"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: bmc_unreachable
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC does not answer. Over IPMI, a wrong password looks the same.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
-           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.bmc.address}'
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningPowerFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="power_failed"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="power_failed"}
     for: 30s
     labels:
       cause: power_failed
@@ -2613,58 +1711,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC answers, but the host's power does not change as asked.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC answers, but the host's power does not change as asked.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the power action on the BMC itself, read its event log, and check the power supplies
       runbook_url: http://localhost:19473/runbooks/ProvisioningPowerFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="power_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: power_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The BMC answers, but the host's power does not change as asked.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the power action on the BMC itself, read its event log, and check the power supplies
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningRootDeviceNotFound
-    expr: >-
-      stagewatch:own_incident:seconds{cause="root_device_not_found"} unless on
-      (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="root_device_not_found"}
     for: 30s
     labels:
       cause: root_device_not_found
@@ -2675,14 +1741,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No disk of the host fits its root device hints.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No disk of the host fits its root device hints.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
            kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots
         {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
@@ -2692,43 +1759,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="root_device_not_found"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: root_device_not_found
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No disk of the host fits its root device hints.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
-           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots
-        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
-           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningHostNoCallback
-    expr: >-
-      stagewatch:own_incident:seconds{cause="host_no_callback"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="host_no_callback"}
     for: 30s
     labels:
       cause: host_no_callback
@@ -2739,15 +1772,16 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
-        {{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
+        {{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
@@ -2756,43 +1790,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="host_no_callback"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: host_no_callback
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
-        {{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a second DHCP server
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCleaningFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cleaning_failed"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="cleaning_failed"}
     for: 30s
     labels:
       cause: cleaning_failed
@@ -2803,58 +1803,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic cannot clean the host's disks.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic cannot clean the host's disks.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled
       runbook_url: http://localhost:19473/runbooks/ProvisioningCleaningFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="cleaning_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: cleaning_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic cannot clean the host's disks.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningInspectionFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="inspection_failed"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="inspection_failed"}
     for: 30s
     labels:
       cause: inspection_failed
@@ -2865,58 +1833,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Inspection fails, with an error that has no cause of its own.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Inspection fails, with an error that has no cause of its own.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container
       runbook_url: http://localhost:19473/runbooks/ProvisioningInspectionFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="inspection_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: inspection_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Inspection fails, with an error that has no cause of its own.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningDeployFailed
-    expr: >-
-      stagewatch:own_incident:seconds{cause="deploy_failed"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="deploy_failed"}
     for: 30s
     labels:
       cause: deploy_failed
@@ -2927,58 +1863,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The deploy fails, with an error that has no cause of its own.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The deploy fails, with an error that has no cause of its own.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
            kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
            baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. Check the disk, and the image's format
       runbook_url: http://localhost:19473/runbooks/ProvisioningDeployFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="deploy_failed"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: deploy_failed
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The deploy fails, with an error that has no cause of its own.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
-           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
-        {{ end }}{{ if and $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
-           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. Check the disk, and the image's format
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningCsrPending
-    expr: >-
-      stagewatch:own_incident:seconds{cause="csr_pending"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="csr_pending"}
     for: 30s
     labels:
       cause: csr_pending
@@ -2989,58 +1893,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host has booted and asks to join, but nobody approves its certificate request.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host has booted and asks to join, but nobody approves its certificate request.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
            oc get csr
-        {{ if and $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
+        {{ if $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
            oc adm certificate approve {{ $e.csr }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the name differs from the one seen at inspection, correct DHCP or reverse DNS
       runbook_url: http://localhost:19473/runbooks/ProvisioningCsrPending
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="csr_pending"} and on (cluster, platform,
-      subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: csr_pending
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The host has booted and asks to join, but nobody approves its certificate request.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
-           oc get csr
-        {{ if and $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
-           oc adm certificate approve {{ $e.csr }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the name differs from the one seen at inspection, correct DHCP or reverse DNS
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningIronicUnreachable
-    expr: >-
-      stagewatch:own_incident:seconds{cause="ironic_unreachable"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="ironic_unreachable"}
     for: 30s
     labels:
       cause: ironic_unreachable
@@ -3051,14 +1923,15 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not answer.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
            openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
         {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at Ironic's pods
            kubectl -n {{ $e.controller_namespace }} get pods -o wide
@@ -3067,42 +1940,9 @@ groups:
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="ironic_unreachable"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: ironic_unreachable
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ironic does not answer.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
-           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
-        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at Ironic's pods
-           kubectl -n {{ $e.controller_namespace }} get pods -o wide
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Start Ironic, or open the way to its port 6385. No proxy may stand in between
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningNoHostAvailable
-    expr: >-
-      stagewatch:own_incident:seconds{cause="no_host_available"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="no_host_available"}
     for: 30s
     labels:
       cause: no_host_available
@@ -3113,54 +1953,24 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A worker Machine has no host, and none is available or on its way.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A worker Machine has no host, and none is available or on its way.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
            oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
-        {{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
       runbook_url: http://localhost:19473/runbooks/ProvisioningNoHostAvailable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="no_host_available"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: no_host_available
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A worker Machine has no host, and none is available or on its way.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
-           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
-        {{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningWorkersMissing
-    expr: >-
-      stagewatch:own_incident:seconds{cause="workers_missing"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="workers_missing"}
     for: 30s
     labels:
       cause: workers_missing
@@ -3171,56 +1981,25 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cluster lacks workers, and nothing is known of their hosts.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cluster lacks workers, and nothing is known of their hosts.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
            oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
-        {{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
            oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
       runbook_url: http://localhost:19473/runbooks/ProvisioningWorkersMissing
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
-  - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="workers_missing"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
-    for: 30s
-    labels:
-      cause: workers_missing
-      origin: stagewatch
-      owner: operator
-      severity: critical
-    annotations:
-      dashboard_url: >-
-        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
-        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cluster lacks workers, and nothing is known of their hosts.{{ with $e.object }}
-        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
-        Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
-           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
-        {{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
-           oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
-      runbook_url: http://localhost:19473/runbooks/SubjectDegraded
-      status_url: >-
-        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
-        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningOperatorDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="operator_degraded"} unless on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:own_incident:seconds{cause="operator_degraded"}
     for: 30s
     labels:
       cause: operator_degraded
@@ -3231,28 +2010,26 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A cluster operator is unavailable or degraded, though the workers are there.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A cluster operator is unavailable or degraded, though the workers are there.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
       next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
            oc describe clusteroperator {{ $e.operator }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
       runbook_url: http://localhost:19473/runbooks/ProvisioningOperatorDegraded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: SubjectDegraded
-    expr: >-
-      stagewatch:own_incident:seconds{cause="operator_degraded"} and on (cluster,
-      platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
+    expr: stagewatch:repair_incident:seconds
     for: 30s
     labels:
-      cause: operator_degraded
       origin: stagewatch
       owner: operator
       severity: critical
@@ -3260,21 +2037,248 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A cluster operator is unavailable or degraded, though the workers are there.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. {{ if eq $labels.cause "quota_exceeded" }}The project has used up an OpenStack quota.{{ end }}{{ if eq $labels.cause "permission_denied" }}The cloud's policy forbids a request that provisioning needs.{{ end }}{{ if eq $labels.cause "no_valid_host" }}No hypervisor has room for the server, or none meets its constraints.{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}The API server's load balancer does not become ACTIVE.{{ end }}{{ if eq $labels.cause "server_error" }}A server went to ERROR, or could not be made.{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}Magnum has a cluster for which the management cluster has no Cluster.{{ end }}{{ if eq $labels.cause "magnum_status_stale" }}The work is done, but Magnum has not updated the cluster's status.{{ end }}{{ if eq $labels.cause "api_server_unreachable" }}A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}The server's console log shows that kubeadm or cloud-init failed on it.{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}The nodes are Ready, but the cloud controller manager has not initialised them.{{ end }}{{ if eq $labels.cause "node_not_joined" }}A server is running, but no Node has appeared for it.{{ end }}{{ if eq $labels.cause "node_not_ready" }}A node has joined, but is not Ready.{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}An addon waits for a volume that is not being made.{{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}An addon's Service waits for a load balancer that is not being made.{{ end }}{{ if eq $labels.cause "addon_stalled" }}An addon does not finish installing.{{ end }}{{ if eq $labels.cause "unknown" }}Nothing that stagewatch could read explains it.{{ end }}{{ if eq $labels.cause "install_config_invalid" }}The installer refuses install-config.yaml.{{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}libvirt cannot make or start the bootstrap machine.{{ end }}{{ if eq $labels.cause "disk_full" }}A disk is full, usually the bootstrap machine's.{{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}The bootstrap machine cannot pull the release image.{{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}The image that was downloaded does not have the checksum that the host gives.{{ end }}{{ if eq $labels.cause "image_download_failed" }}An operating system image cannot be downloaded.{{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}A service of the bootstrap machine keeps failing.{{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}Ironic does not trust the BMC's TLS certificate.{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}The BMC refuses the user name and password, or their Secret is missing.{{ end }}{{ if eq $labels.cause "host_config_invalid" }}The host's BMC address, boot MAC address or image fields cannot be used.{{ end }}{{ if eq $labels.cause "virtual_media_failed" }}The BMC cannot attach the boot image as virtual media.{{ end }}{{ if eq $labels.cause "bmc_unreachable" }}The BMC does not answer. Over IPMI, a wrong password looks the same.{{ end }}{{ if eq $labels.cause "power_failed" }}The BMC answers, but the host's power does not change as asked.{{ end }}{{ if eq $labels.cause "root_device_not_found" }}No disk of the host fits its root device hints.{{ end }}{{ if eq $labels.cause "host_no_callback" }}The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ end }}{{ if eq $labels.cause "cleaning_failed" }}Ironic cannot clean the host's disks.{{ end }}{{ if eq $labels.cause "inspection_failed" }}Inspection fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "deploy_failed" }}The deploy fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "csr_pending" }}The host has booted and asks to join, but nobody approves its certificate request.{{ end }}{{ if eq $labels.cause "ironic_unreachable" }}Ironic does not answer.{{ end }}{{ if eq $labels.cause "no_host_available" }}A worker Machine has no host, and none is available or on its way.{{ end }}{{ if eq $labels.cause "workers_missing" }}The cluster lacks workers, and nothing is known of their hosts.{{ end }}{{ if eq $labels.cause "operator_degraded" }}A cluster operator is unavailable or degraded, though the workers are there.{{ end }}{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring."
-      next_steps: |
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $n := "" }}{{ if and $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ if eq $labels.cause "quota_exceeded" }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+           {{ $e.quota_command }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+           openstack quota show --usage
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "permission_denied" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+           openstack role assignment list --names --auth-user --auth-project
+        {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+        {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        {{ end }}{{ if eq $labels.cause "no_valid_host" }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+           openstack server show {{ $e.server_id }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}{{ $n := "" }}{{ if $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
+           openstack loadbalancer show {{ $e.load_balancer_id }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
+           openstack loadbalancer list
+        {{ $n = print $n 1 }}{{ len $n }}. Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
+        {{ end }}{{ if eq $labels.cause "server_error" }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Ask Nova for the reason
+           openstack server show {{ $e.server_id }} -c fault
+        {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}{{ $n := "" }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
+           openstack coe service list
+        {{ $n = print $n 1 }}{{ len $n }}. If the Cluster was never made, delete the Magnum cluster and make it again
+        {{ end }}{{ if eq $labels.cause "magnum_status_stale" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Check that magnum-conductor runs
+           openstack coe service list
+        {{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for errors from the conductor's periodic job, on its host
+           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restart the conductor, or mend its access to the management cluster
+        {{ end }}{{ if eq $labels.cause "api_server_unreachable" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig --request-timeout=10s get --raw /readyz
+        {{ end }}{{ if and $e.load_balancer_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the load balancer has a member that is online
+           openstack loadbalancer status show {{ $e.load_balancer_id }}
+        {{ end }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+           openstack console log show --lines 100 {{ $e.server_id }}
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read the log of the temporary control plane
+           sudo journalctl -b -n 100 -u bootkube
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the cluster's api name resolves to its virtual IP, and that this address can be reached
+        {{ end }}{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+           openstack console log show --lines 100 {{ $e.server_id }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
+        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the cloud controller manager's pod
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get pods -A -o wide
+        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read its log. The nodes must be able to resolve, reach and trust Keystone
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} logs daemonset/openstack-cloud-controller-manager --tail=50
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the nodes' DNS, route or CA, or the credentials in the cloud configuration
+        {{ end }}{{ if eq $labels.cause "node_not_joined" }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the server's console log for errors from cloud-init and kubeadm
+           openstack console log show --lines 100 {{ $e.server_id }}
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. A Node that is listed here did join, and waits for the CNI or the cloud controller manager. If it is not, check the image's version, the metadata service and the route to the API
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig get nodes -o wide
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+           kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct what the console log or the Node shows. If the server must boot again, delete its Machine
+        {{ end }}{{ if and $e.node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read why its Node is not Ready
+           oc describe node {{ $e.node }}
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC. Look for the wrong boot disk, a kernel panic, a wrong clock, or Ignition failing to reach api-int on port 22623
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the console shows, and reboot the host. After two hours its request to join needs approval by hand
+           oc get csr
+        {{ end }}{{ end }}{{ if eq $labels.cause "node_not_ready" }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server is powered on
+           openstack server show {{ $e.server_id }} -c status -c OS-EXT-STS:power_state
+        {{ end }}{{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the node last reported
+           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair its kubelet, or delete the Machine so that it is replaced
+           kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the claim's Events
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe persistentvolumeclaims
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the volume quota, the storage class and the Cinder driver's pods
+           openstack quota show --usage --volume
+        {{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the Service's Events
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} describe services
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the load balancer and floating IP quotas, the credential's roles, and that the Octavia provider is enabled
+           openstack loadbalancer provider list
+        {{ end }}{{ if eq $labels.cause "addon_stalled" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Save the workload cluster's kubeconfig
+           (umask 077; kubectl -n {{ $e.resource_namespace }} get secret {{ $e.resource_name }}-kubeconfig -o jsonpath='{.data.value}' | base64 -d > {{ $e.resource_name }}.kubeconfig)
+        {{ end }}{{ if and $e.resource_name $e.target_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look for what its release waits for
+           kubectl --kubeconfig {{ $e.resource_name }}.kubeconfig -n {{ $e.target_namespace }} get pods,persistentvolumeclaims,services
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the Helm releases there, unfinished ones included
+           helm --kubeconfig {{ $e.resource_name }}.kubeconfig list -aA
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the pods wait for. The provider tries again by itself
+        {{ end }}{{ if eq $labels.cause "unknown" }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each Machine has come
+           kubectl -n {{ $e.resource_namespace }} get machines.cluster.x-k8s.io -l cluster.x-k8s.io/cluster-name={{ $e.resource_name }} -o wide
+        {{ end }}{{ if and $e.magnum_id (eq $labels.platform "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. On the conductor's host, read what it logged about this cluster
+           grep -rF -- {{ $e.magnum_id }} /var/log/magnum /var/log/kolla/magnum 2>/dev/null | tail -n 20
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+           stagewatch explain {{ $e.resource_name }}
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.ironic_node (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
+        {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
+           oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ end }}{{ if eq $labels.cause "install_config_invalid" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
+        {{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
+           sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
+        {{ $n = print $n 1 }}{{ len $n }}. Mend what the error names, remove the leftovers, and run the installer again in a fresh directory
+        {{ end }}{{ if eq $labels.cause "disk_full" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the machine that has the path in the error, find the full file system
+           df -h
+        {{ $n = print $n 1 }}{{ len $n }}. Free space there or enlarge the disk
+        {{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read why the pull fails
+           sudo journalctl -b -n 50 -u release-image
+        {{ $n = print $n 1 }}{{ len $n }}. Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS
+        {{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compute the checksum of the image again, and set spec.image.checksum and checksumType to match
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "image_download_failed" }}{{ $n := "" }}{{ if $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS
+        {{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if $e.bootstrap_unit }}{{ $n = print $n 1 }}{{ len $n }}. On the bootstrap machine, read that service's log
+           sudo journalctl -b -n 100 -u {{ $e.bootstrap_unit }} -t {{ $e.bootstrap_unit }}; sudo podman logs --tail 100 {{ $e.bootstrap_unit }}
+        {{ end }}{{ if and $e.paused_host (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Release the hosts that were left paused
+           oc -n openshift-machine-api annotate baremetalhosts {{ $e.paused_host }} baremetalhost.metal3.io/paused-
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its log names, often a value from install-config.yaml, and restart the service
+        {{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}{{ $n := "" }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}{{ $n := "" }}{{ if and $e.host_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret has the keys username and password
+           kubectl -n {{ $e.host_namespace }} describe secret {{ $e.secret }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the BMC's credentials, and check on the BMC that the account is not locked
+        {{ end }}{{ if eq $labels.cause "host_config_invalid" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, in the host or in install-config.yaml
+        {{ end }}{{ if eq $labels.cause "virtual_media_failed" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183
+        {{ end }}{{ if eq $labels.cause "bmc_unreachable" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the BMC's address
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.bmc.address}'
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Mend the route, then check the password, then reset the BMC
+        {{ end }}{{ if eq $labels.cause "power_failed" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Try the power action on the BMC itself, read its event log, and check the power supplies
+        {{ end }}{{ if eq $labels.cause "root_device_not_found" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Compare the hints with the disks that inspection found
+           kubectl -n {{ $e.host_namespace }} get baremetalhosts.metal3.io {{ $e.host }} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots
+        {{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the host
+           kubectl -n {{ $e.host_namespace }} edit baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "host_no_callback" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic
+        {{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a second DHCP server
+        {{ end }}{{ if eq $labels.cause "cleaning_failed" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled
+        {{ end }}{{ if eq $labels.cause "inspection_failed" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. That log is in the Ironic pod's ramdisk-logs container
+        {{ end }}{{ if eq $labels.cause "deploy_failed" }}{{ $n := "" }}{{ if and $e.host $e.host_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the host and its Events
+           kubectl -n {{ $e.host_namespace }} describe baremetalhosts.metal3.io {{ $e.host }}
+        {{ end }}{{ if $e.ironic_node }}{{ $n = print $n 1 }}{{ len $n }}. Ask Ironic about its node
+           baremetal node show {{ $e.ironic_node }} -c provision_state -c last_error -c maintenance_reason -c power_state
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error and the ramdisk's log name. Check the disk, and the image's format
+        {{ end }}{{ if eq $labels.cause "csr_pending" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See the requests that wait
+           oc get csr
+        {{ if $e.csr }}{{ $n = print $n 1 }}{{ len $n }}. Once you are sure that the name is this host's, approve it. Then approve the serving request that follows
+           oc adm certificate approve {{ $e.csr }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the name differs from the one seen at inspection, correct DHCP or reverse DNS
+        {{ end }}{{ if eq $labels.cause "ironic_unreachable" }}{{ $n := "" }}{{ if and $e.gather_dir (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Gather the bootstrap machine's logs, and ask again with them
+           openshift-install gather bootstrap --dir {{ $e.gather_dir }} && stagewatch explain --from {{ $e.gather_dir }}
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Look at Ironic's pods
+           kubectl -n {{ $e.controller_namespace }} get pods -o wide
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Start Ironic, or open the way to its port 6385. No proxy may stand in between
+        {{ end }}{{ if eq $labels.cause "no_host_available" }}{{ $n := "" }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add a host, correct the MachineSet's hostSelector, or lower its replicas
+        {{ end }}{{ if eq $labels.cause "workers_missing" }}{{ $n := "" }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. See how far each host and Machine has come
+           oc -n openshift-machine-api get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the hosts, and follow the cause that it then finds
+           oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
+        {{ end }}{{ if eq $labels.cause "operator_degraded" }}{{ $n := "" }}{{ if $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
            oc describe clusteroperator {{ $e.operator }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is degraded{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }}: {{ $labels.cause }}"
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningLongStuck
     expr: stagewatch:incident:seconds >= 604800
     for: 30s
@@ -3286,21 +2290,22 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $labels.cluster $labels.platform $labels.subject_namespace $labels.subject $labels.subject_id $labels.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has been stuck{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been stuck{{ if ne $labels.stage "none" }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
       next_steps: |
         1. See its cause and the steps that would mend it
-           stagewatch explain {{ or $labels.subject_id $labels.subject }}
+           stagewatch explain {{ with $labels.subject_id }}{{ . }}{{ else }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }}{{ end }}
         2. If nobody wants it, ask its owner to delete it: it may be holding quota
         3. To keep it and hear no more, add it to ignore in stagewatch's configuration
       runbook_url: http://localhost:19473/runbooks/ProvisioningLongStuck
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has been stuck{{ if ne $labels.stage \"none\" }} in {{ $labels.stage }}{{ end }} for over 7d: {{ $labels.cause }}"
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has been stuck{{ if ne $labels.stage \"none\" }} in stage {{ $labels.stage }}{{ end }} for over 7d: {{ $labels.cause }}"
   - alert: CloudFaultWidespread
     expr: >-
       count by (cluster, cause) (count by (cluster, cause, project)
@@ -3315,13 +2320,13 @@ groups:
     annotations:
       dashboard_url: http://localhost:3000/d/stagewatch-fleet
       description: |-
-        {{ $value }} projects met {{ $labels.cause }} within minutes of each other, so the fault is probably the cloud's. {{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }}It holds up {{ len . }} subjects, such as {{ with $s.subject_namespace }}{{ . }}/{{ end }}{{ $s.subject }}.{{ $e := $s }}{{ with printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=~"%s|"}` $s.cluster $s.platform $s.subject_namespace $s.subject $s.subject_id $s.cause | query }}{{ $e = (first .).Labels }}{{ end }}{{ with $e.object }}
+        {{ $value }} projects met {{ $labels.cause }} within minutes of each other, so the fault is probably the cloud's. {{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }}It holds up {{ len . }} subjects, such as {{ with $s.subject_namespace }}{{ . }}/{{ end }}{{ $s.subject }}.{{ $e := $s }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}{{ end }}
       ignore: What each subject's own steps say of its tenant's settings.
       next_steps: |
         1. See the error and the steps for one of them
-           stagewatch explain{{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }} {{ or $s.subject_id $s.subject }}{{ end }}
+           stagewatch explain{{ with printf `stagewatch:widespread_incident:seconds{cluster=%q,cause=%q}` $labels.cluster $labels.cause | query }}{{ $s := (sortByLabel "subject" . | first).Labels }} {{ with $s.subject_id }}{{ . }}{{ else }}{{ with $s.subject_namespace }}{{ . }}/{{ end }}{{ $s.subject }}{{ end }}{{ end }}
         2. Check that you can sign in, and that the service which the error names answers
            openstack token issue -c expires && openstack catalog list
         3. Look for what changed for everyone: a certificate, a policy, an image or flavor that was removed
@@ -3347,12 +2352,12 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
         {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look for failed pulls, probes and scheduling
            kubectl -n {{ $e.controller_namespace }} get events --sort-by=.lastTimestamp
-        {{ end }}{{ if and (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Repair the controller or scale it up. Provisioning then goes on by itself
         {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the pods of Metal3, and at their init containers first
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
-        {{ end }}{{ if and (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
       status_url: http://localhost:19473/
@@ -3375,7 +2380,7 @@ groups:
     annotations:
       dashboard_url: http://localhost:3000/d/stagewatch-health
       description: |-
-        {{ $labels.upstream }} is down, or its data is stale. Open incidents stand as they were, and new ones may be missed.{{ range printf `stagewatch:source_down:held{cluster=%q,job=%q,source=~"%s/.+"}` $labels.cluster $labels.job $labels.upstream | query | sortByLabel "source" }}
+        {{ $labels.upstream }} is down, or its data is stale. Open incidents stand as they were, and new ones may be missed.{{ range printf `stagewatch:source_down:held{cluster=%q,job=%q,source=~%q}` $labels.cluster $labels.job (print $labels.upstream "/.+") | query | sortByLabel "source" }}
         - {{ .Labels.source }}{{ end }}
       next_steps: |
         1. Read why. The reason names the permission, credential or address at fault
@@ -3421,17 +2426,17 @@ groups:
     annotations:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-quota?var-project_id={{ $labels.project_id |
-        urlquery }}
+        urlquery }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: "The project {{ or $labels.project_name $labels.project_id }} on {{ $labels.cloud }} uses {{ $value | humanizePercentage }} of its {{ $labels.openstack_service }} quota for {{ $labels.resource }}. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
       next_steps: |
         1. See the project's limits and usage
-           openstack quota show --usage {{ $labels.project_id }}
+           openstack {{ if eq $labels.openstack_service "octavia" }}loadbalancer quota show{{ else if eq $labels.openstack_service "magnum" }}coe quotas show --resource Cluster --project-id{{ else }}quota show --usage{{ end }} {{ $labels.project_id }}
         2. Raise the quota, or ask the project to delete what it no longer needs
       runbook_url: http://localhost:19473/runbooks/QuotaUsedUp
       status_url: http://localhost:19473/
       summary: >-
-        The {{ $labels.openstack_service }} quota for {{ $labels.resource }} of the
-        project {{ or $labels.project_name $labels.project_id }} is used up
+        The project {{ or $labels.project_name $labels.project_id }} has used up its {{
+        $labels.openstack_service }} quota for {{ $labels.resource }}
   - alert: QuotaNearlyUsed
     expr: stagewatch:quota_ratio:held < 1
     for: 15m
@@ -3445,17 +2450,17 @@ groups:
     annotations:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-quota?var-project_id={{ $labels.project_id |
-        urlquery }}
+        urlquery }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: "The project {{ or $labels.project_name $labels.project_id }} on {{ $labels.cloud }} uses {{ $value | humanizePercentage }} of its {{ $labels.openstack_service }} quota for {{ $labels.resource }}. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
       next_steps: |
         1. See the project's limits and usage
-           openstack quota show --usage {{ $labels.project_id }}
+           openstack {{ if eq $labels.openstack_service "octavia" }}loadbalancer quota show{{ else if eq $labels.openstack_service "magnum" }}coe quotas show --resource Cluster --project-id{{ else }}quota show --usage{{ end }} {{ $labels.project_id }}
         2. Raise the quota, or ask the project to delete what it no longer needs
       runbook_url: http://localhost:19473/runbooks/QuotaNearlyUsed
       status_url: http://localhost:19473/
       summary: >-
-        The {{ $labels.openstack_service }} quota for {{ $labels.resource }} of the
-        project {{ or $labels.project_name $labels.project_id }} is nearly used
+        The project {{ or $labels.project_name $labels.project_id }} has nearly used up
+        its {{ $labels.openstack_service }} quota for {{ $labels.resource }}
   - alert: QuotaShortfall
     expr: >-
       stagewatch:quota_shortfall:held unless on (cluster, platform,
@@ -3471,19 +2476,20 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: "{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} will not fit. It needs {{ $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) will not fit in its quota. It needs {{ printf \"%.0f\" $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
       next_steps: |
         1. See all that it needs beside the project's quotas
-           stagewatch explain {{ or $labels.subject_id $labels.subject }}
+           stagewatch explain {{ with $labels.subject_id }}{{ . }}{{ else }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }}{{ end }}
         2. See the project's limits and usage
-           openstack quota show --usage {{ $labels.project_id }}
-        3. Raise the quota for {{ $labels.resource }} by {{ $value }} or more, or free that much
+           openstack {{ if eq $labels.openstack_service "octavia" }}loadbalancer quota show{{ else if eq $labels.openstack_service "magnum" }}coe quotas show --resource Cluster --project-id{{ else }}quota show --usage{{ end }} {{ $labels.project_id }}
+        3. Raise the quota for {{ $labels.resource }} by {{ printf "%.0f" $value }} or more, or free that much
       runbook_url: http://localhost:19473/runbooks/QuotaShortfall
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} will not fit: {{ $labels.resource }} is {{ $value }} short"
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} will not fit in its quota: short of {{ $labels.resource }} by {{ printf \"%.0f\" $value }}"
   - alert: NoRoomToUpgrade
     expr: >-
       stagewatch:upgrade_shortfall:held unless on (cluster, platform,
@@ -3499,16 +2505,17 @@ groups:
       dashboard_url: >-
         http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
         }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
-        $labels.subject | urlquery }}
-      description: "{{ $labels.platform }} {{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair. It needs {{ $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has no room for an upgrade or a repair. It needs {{ printf \"%.0f\" $value }} more than is left of the {{ $labels.openstack_service }} quota for {{ $labels.resource }} in the project {{ or $labels.project_name $labels.project_id }}."
       next_steps: |
         1. See all that it needs beside the project's quotas
-           stagewatch explain {{ or $labels.subject_id $labels.subject }}
+           stagewatch explain {{ with $labels.subject_id }}{{ . }}{{ else }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }}{{ end }}
         2. See the project's limits and usage
-           openstack quota show --usage {{ $labels.project_id }}
-        3. Raise the quota for {{ $labels.resource }} by {{ $value }} or more, or free that much
+           openstack {{ if eq $labels.openstack_service "octavia" }}loadbalancer quota show{{ else if eq $labels.openstack_service "magnum" }}coe quotas show --resource Cluster --project-id{{ else }}quota show --usage{{ end }} {{ $labels.project_id }}
+        3. Raise the quota for {{ $labels.resource }} by {{ printf "%.0f" $value }} or more, or free that much
       runbook_url: http://localhost:19473/runbooks/NoRoomToUpgrade
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
-      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair: {{ $labels.resource }} is {{ $value }} short"
+      summary: "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair: short of {{ $labels.resource }} by {{ printf \"%.0f\" $value }}"

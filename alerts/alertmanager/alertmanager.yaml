@@ -84,6 +84,7 @@ route:
   - group_by:
     - cluster
     - scope
+    - cause
     group_interval: 5m
     group_wait: 30s
     matchers:

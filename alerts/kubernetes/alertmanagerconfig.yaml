@@ -202,6 +202,7 @@ spec:
     groupBy:
     - cluster
     - scope
+    - cause
     groupInterval: 5m
     groupWait: 30s
     matchers:

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use url::Url;
 
 use super::Span;
+use crate::report::metric::QUOTA_LABELS;
 
-/// The pack sets these itself.
+/// The pack sets these itself, or tells its alerts apart by them.
 const OWN_LABELS: &[&str] = &[
     "alertname",
     "severity",
@@ -24,6 +25,13 @@ const OWN_LABELS: &[&str] = &[
     "subject_namespace",
     "subject_id",
     "job",
+    "instance",
+    "state",
+    "source",
+    "upstream",
+    "project",
+    "controller",
+    "controller_namespace",
 ];
 
 static SELECTOR: Lazy<Regex> = Lazy::new(|| {
@@ -110,12 +118,22 @@ pub struct Alertmanager {
     pub email: Option<Email>,
     pub pagerduty: Option<PagerDuty>,
     pub webhook_url: Option<String>,
+    /// Whether to write examples where none of the above is set.
+    pub example_receivers: bool,
 }
 
 impl Default for Alertmanager {
     fn default() -> Self {
         let (group_wait, group_interval) = (Span::seconds(30), Span::minutes(5));
-        Self { group_wait, group_interval, slack: None, email: None, pagerduty: None, webhook_url: None }
+        Self {
+            group_wait,
+            group_interval,
+            slack: None,
+            email: None,
+            pagerduty: None,
+            webhook_url: None,
+            example_receivers: true,
+        }
     }
 }
 
@@ -162,7 +180,7 @@ impl Alerts {
         }
         let site = Some(("site_label", &self.site_label)).filter(|(_, name)| !name.is_empty());
         for (key, name) in self.labels.keys().map(|name| ("labels", name)).chain(site) {
-            if !is_label_name(name) || OWN_LABELS.contains(&name.as_str()) {
+            if !is_label_name(name) || OWN_LABELS.iter().chain(&QUOTA_LABELS).any(|own| own == name) {
                 bail!("alerts.{key}: `{name}` is not a label name, or is one that the pack sets itself");
             }
         }

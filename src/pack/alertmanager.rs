@@ -72,7 +72,8 @@ fn camel_case(value: Value) -> Value {
 
 /// With nowhere named to send to, the output shows all three, to be filled in.
 fn with_examples(settings: &Alertmanager) -> Alertmanager {
-    if settings.slack.is_some()
+    if !settings.example_receivers
+        || settings.slack.is_some()
         || settings.email.is_some()
         || settings.pagerduty.is_some()
         || settings.webhook_url.is_some()
@@ -127,7 +128,8 @@ impl Form {
         let route = json!({
             "receiver": "stagewatch-operator",
             "matchers": self.matchers(&[(ORIGIN.0, "=", ORIGIN.1)]),
-            "group_by": by(&["scope"]),
+            // With the cause, so that a failure does not wait out the interval of a warning about its project.
+            "group_by": by(&["scope", "cause"]),
             "group_wait": duration(settings.group_wait),
             "group_interval": duration(settings.group_interval),
             "repeat_interval": "12h",

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::alerts::{self, DEGRADED, Outline};
 use super::duration;
 use crate::causes::steps::{PLACEHOLDERS, Piece, Step, pieces};
-use crate::causes::{Catalogue, Cause, Owner, Sharing};
+use crate::causes::{Catalogue, Cause, Sharing};
 use crate::config::Config;
 use crate::platforms::{self, Platform};
 
@@ -37,9 +37,7 @@ pub fn all(config: &Config, catalogue: &Catalogue) -> Vec<Runbook> {
         let cause = catalogue.iter().find(|cause| alerts::name_of(cause) == alert.name);
         let mut sections = cause.map(of_cause).or_else(|| written.get(&alert.name).cloned())?;
         if alert.name == DEGRADED {
-            let operators = catalogue
-                .iter()
-                .filter(|it| it.owner == Owner::Operator && alerts::severity_of(it) != alert.severity);
+            let operators = catalogue.iter().filter(|cause| alerts::escalates(cause));
             sections.mitigation.extend(
                 operators.map(|cause| format!("\n- [`{0}`]({1}.md)", cause.code, alerts::name_of(cause))),
             );

@@ -2,8 +2,10 @@
 //!
 //! No name has two severities: kube-prometheus's own inhibition would let one subject's alert mute another's.
 
-use super::records::{self, INCIDENT, OWN_INCIDENT, Queries, any_of};
-use super::text::{self, ERROR, HANDLE, STAGE, STUCK_FOR, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE};
+use super::records::{INCIDENT, OWN_INCIDENT, Queries, REPAIR, any_of};
+use super::text::{
+    self, CONDITION, DETAIL, ERROR, PLATFORM, STAGE, STUCK_FOR, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE,
+};
 use super::{Alert, duration};
 use crate::causes::{Catalogue, Cause, Owner, Severity, Sharing, UNKNOWN};
 use crate::config::Span;
@@ -28,35 +30,36 @@ pub fn severity_of(cause: &Cause) -> Severity {
     cause.severity.unwrap_or(if shared { Severity::Critical } else { Severity::Warning })
 }
 
-pub fn alerts(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
-    let mut alerts = Vec::new();
-    for cause in catalogue.iter() {
-        let series = match &*cause.code {
-            // This also catches a site's cause for which the pack was not generated again.
-            UNKNOWN => format!(
-                r#"{OWN_INCIDENT}{{cause!~"{}"}}"#,
-                any_of(catalogue.iter().filter(|it| it.code != UNKNOWN))
-            ),
-            code => format!(r#"{OWN_INCIDENT}{{cause="{code}"}}"#),
-        };
-        // A working subject that the operator must repair is critical, unless the site has set a severity.
-        if cause.owner == Owner::Operator
-            && cause.severity.is_none()
-            && severity_of(cause) == Severity::Warning
-        {
-            let degraded = format!("on ({}) {}", queries.subject(&[]), records::DEGRADED);
-            alerts.push(of_cause(queries, cause, format!("{series} unless {degraded}"), "is stuck"));
-            let alert = of_cause(queries, cause, format!("{series} and {degraded}"), "is degraded");
-            alerts.push(Alert { name: DEGRADED.to_owned(), severity: Severity::Critical, ..alert });
-        } else {
-            alerts.push(of_cause(queries, cause, series, "is stuck"));
-        }
-    }
-    alerts.push(long_stuck(queries, catalogue));
-    alerts
+/// A working subject that the operator must repair is critical, unless the site has set a severity.
+pub fn escalates(cause: &Cause) -> bool {
+    cause.owner == Owner::Operator && cause.severity.is_none() && severity_of(cause) == Severity::Warning
 }
 
-fn of_cause(queries: &Queries, cause: &Cause, expr: String, is: &str) -> Alert {
+pub fn alerts(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
+    let each = catalogue.iter().map(|cause| of_cause(queries, catalogue, cause));
+    each.chain([degraded(queries, catalogue), long_stuck(queries, catalogue)]).collect()
+}
+
+/// All that the alerts about one subject have in common.
+fn about(queries: &Queries, meaning: &str, steps: &str, causes: &[&Cause]) -> Alert {
+    let evidence = text::evidence(queries, "$labels");
+    Alert {
+        name: String::new(),
+        expr: String::new(),
+        wait: queries.settings.wait.cause,
+        severity: Severity::Critical,
+        owner: Owner::Operator.as_str().to_owned(),
+        labels: Vec::new(),
+        summary: format!("{evidence}{TITLE} is {CONDITION}: {{{{ $labels.cause }}}}{DETAIL}"),
+        description: format!("{evidence}{TITLE}{PLATFORM} has been {CONDITION}{STUCK_FOR}. {meaning}{ERROR}"),
+        next_steps: format!("{evidence}{steps}"),
+        ignore: Some(text::ignore(causes)),
+        dashboard: SUBJECT_DASHBOARD.to_owned(),
+        page: SUBJECT_PAGE.to_owned(),
+    }
+}
+
+fn of_cause(queries: &Queries, catalogue: &Catalogue, cause: &Cause) -> Alert {
     let waits = &queries.settings.wait;
     let wait = match &*cause.code {
         UNKNOWN => waits.unknown,
@@ -64,23 +67,35 @@ fn of_cause(queries: &Queries, cause: &Cause, expr: String, is: &str) -> Alert {
         CONTROLLER_DOWN => Span(waits.controller.0 + waits.cause.0),
         _ => waits.cause,
     };
-    let meaning = text::literal(&cause.meaning);
+    let matcher = match &*cause.code {
+        // This also catches a site's cause for which the pack was not generated again.
+        UNKNOWN => format!(r#"cause!~"{}""#, any_of(catalogue.iter().filter(|it| it.code != UNKNOWN))),
+        code => format!(r#"cause="{code}""#),
+    };
     Alert {
         name: name_of(cause),
-        expr,
+        expr: format!("{OWN_INCIDENT}{{{matcher}}}"),
         wait,
         severity: severity_of(cause),
         owner: cause.owner.as_str().to_owned(),
         labels: (cause.code != UNKNOWN).then(|| ("cause", cause.code.to_string())).into_iter().collect(),
-        summary: format!("{TITLE} {is}{STAGE}: {{{{ $labels.cause }}}}"),
-        description: format!(
-            "{}{{{{ $labels.platform }}}} {TITLE} {is}{STAGE}{STUCK_FOR}. {meaning}{ERROR}",
-            text::evidence(queries, "$labels")
-        ),
-        next_steps: text::steps_from(cause, &text::evidence(queries, "$labels")),
-        ignore: Some(text::ignore(cause)),
-        dashboard: SUBJECT_DASHBOARD.to_owned(),
-        page: SUBJECT_PAGE.to_owned(),
+        ..about(queries, &text::literal(&cause.meaning), &text::steps(cause), &[cause])
+    }
+}
+
+/// One rule for all causes, as prometheus-operator refuses a rule file of over half a megabyte.
+fn degraded(queries: &Queries, catalogue: &Catalogue) -> Alert {
+    let causes: Vec<_> = catalogue.iter().filter(|cause| escalates(cause)).collect();
+    let by_cause = |text: fn(&Cause) -> String| -> String {
+        let branch =
+            |it: &&Cause| format!(r#"{{{{ if eq $labels.cause "{}" }}}}{}{{{{ end }}}}"#, it.code, text(it));
+        causes.iter().map(branch).collect()
+    };
+    let meaning = by_cause(|cause| text::literal(&cause.meaning));
+    Alert {
+        name: DEGRADED.to_owned(),
+        expr: REPAIR.to_owned(),
+        ..about(queries, &meaning, &by_cause(text::steps), &causes)
     }
 }
 
@@ -101,11 +116,14 @@ fn long_stuck(queries: &Queries, catalogue: &Catalogue) -> Alert {
             duration(after)
         ),
         description: format!(
-            "{}{{{{ $labels.platform }}}} {TITLE} has been stuck{STAGE}{STUCK_FOR}.{ERROR}",
+            "{}{TITLE}{PLATFORM} has been stuck{STAGE}{STUCK_FOR}.{ERROR}",
             text::evidence(queries, "$labels")
         ),
         next_steps: text::numbered(&[
-            ("See its cause and the steps that would mend it", &format!("stagewatch explain {HANDLE}")),
+            (
+                "See its cause and the steps that would mend it",
+                &format!("stagewatch explain {}", text::handle("$labels")),
+            ),
             ("If nobody wants it, ask its owner to delete it: it may be holding quota", ""),
             ("To keep it and hear no more, add it to ignore in stagewatch's configuration", ""),
         ]),

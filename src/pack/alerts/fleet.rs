@@ -3,15 +3,21 @@
 use super::records::{
     CONTROLLER_DOWN, INCIDENT, QUOTA_RATIO, Queries, SHORTFALL, SOURCE_DOWN, UPGRADE_SHORTFALL, WIDESPREAD,
 };
-use super::text::{self, ERROR, HANDLE, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE, numbered};
+use super::text::{self, ERROR, PLATFORM, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE, numbered};
 use super::{Alert, CONTROLLER_UNAVAILABLE, QUOTA_ALERTS};
 use crate::causes::{Catalogue, Severity};
 use crate::platforms::controllers;
 
 const PROJECT: &str = "{{ or $labels.project_name $labels.project_id }}";
 const QUOTA: &str = "{{ $labels.openstack_service }} quota for {{ $labels.resource }}";
-const SHOW_QUOTA: (&str, &str) =
-    ("See the project's limits and usage", "openstack quota show --usage {{ $labels.project_id }}");
+/// A plain `$value` of a million or more has an exponent.
+const AMOUNT: &str = r#"{{ printf "%.0f" $value }}"#;
+const SHOW_QUOTA: (&str, &str) = (
+    "See the project's limits and usage",
+    "openstack {{ if eq $labels.openstack_service \"octavia\" }}loadbalancer quota show\
+    {{ else if eq $labels.openstack_service \"magnum\" }}coe quotas show --resource Cluster --project-id\
+    {{ else }}quota show --usage{{ end }} {{ $labels.project_id }}",
+);
 
 pub fn alerts(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
     let mut alerts =
@@ -43,7 +49,7 @@ fn widespread(queries: &Queries) -> Alert {
     let members = text::query(queries, &format!("{WIDESPREAD}{{MATCHERS}}"), "$labels", &["cause"]);
     let first =
         format!(r#"{{{{ with {members} }}}}{{{{ $s := (sortByLabel "subject" . | first).Labels }}}}"#);
-    let one = "{{ with $s.subject_namespace }}{{ . }}/{{ end }}{{ $s.subject }}";
+    let one = TITLE.replace("$labels", "$s");
     Alert {
         expr: queries.projects(WIDESPREAD),
         summary: "{{ $labels.cause }} in {{ $value }} projects at once: suspect the cloud".to_owned(),
@@ -55,7 +61,7 @@ fn widespread(queries: &Queries) -> Alert {
         next_steps: numbered(&[
             (
                 "See the error and the steps for one of them",
-                &format!("stagewatch explain{first} {{{{ or $s.subject_id $s.subject }}}}{{{{ end }}}}"),
+                &format!("stagewatch explain{first} {}{{{{ end }}}}", text::handle("$s")),
             ),
             (
                 "Check that you can sign in, and that the service which the error names answers",
@@ -80,7 +86,7 @@ fn controller(queries: &Queries, catalogue: &Catalogue) -> Alert {
     let waiting = text::query(queries, &format!("{INCIDENT}{{MATCHERS}}"), "$labels", &["scope"]);
     let steps = catalogue
         .get(controllers::CONTROLLER_DOWN)
-        .map(|cause| text::steps_from(cause, "{{ $e := $labels }}"));
+        .map(|cause| format!("{{{{ $e := $labels }}}}{}", text::steps(cause)));
     Alert {
         expr: format!("max without (job) ({CONTROLLER_DOWN})"),
         wait: queries.settings.wait.controller,
@@ -114,8 +120,8 @@ fn source(queries: &Queries) -> Alert {
         format!(r#"label_replace({SOURCE_DOWN} unless ({behind}), "upstream", "$1", "source", "(.+)")"#);
     let named = format!(r#"label_replace({each}, "upstream", "$1", "source", "(openstack/.+)/.+")"#);
     let services =
-        text::query(queries, &format!(r#"{SOURCE_DOWN}{{MATCHERS,source=~"%s/.+"}}"#), "$labels", &["job"]);
-    let services = services.replace(" | query", " $labels.upstream | query");
+        text::query(queries, &format!(r#"{SOURCE_DOWN}{{MATCHERS,source=~%q}}"#), "$labels", &["job"]);
+    let services = services.replace(" | query", r#" (print $labels.upstream "/.+") | query"#);
     let url = queries.settings.stagewatch_url.trim_end_matches('/');
     Alert {
         expr: format!("count by ({}) ({named})", queries.by(&["job", "upstream"])),
@@ -182,7 +188,7 @@ fn quotas(queries: &Queries) -> [Alert; 2] {
     let alert = |name, severity, cause, comparison: &str, is: &str| Alert {
         expr: format!("{QUOTA_RATIO} {comparison}"),
         wait: queries.settings.wait.quota,
-        summary: format!("The {QUOTA} of the project {PROJECT} is {is}"),
+        summary: format!("The project {PROJECT} has {is} its {QUOTA}"),
         description: format!(
             "The project {PROJECT} on {{{{ $labels.cloud }}}} uses {{{{ $value | humanizePercentage }}}} of its {QUOTA}. \
              What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
@@ -201,7 +207,7 @@ fn quotas(queries: &Queries) -> [Alert; 2] {
     };
     [
         alert(QUOTA_ALERTS[0], Severity::Warning, "quota_used_up", ">= 1", "used up"),
-        alert(QUOTA_ALERTS[1], Severity::Info, "quota_nearly_used", "< 1", "nearly used"),
+        alert(QUOTA_ALERTS[1], Severity::Info, "quota_nearly_used", "< 1", "nearly used up"),
     ]
 }
 
@@ -210,14 +216,22 @@ fn shortfalls(queries: &Queries) -> [Alert; 2] {
     let alert = |name, severity, cause, record: &str, what: &str| Alert {
         // Once it has failed, the alert with its cause says this too.
         expr: format!("{record} unless on ({}) {INCIDENT}", queries.subject(&[])),
-        summary: format!("{TITLE} {what}: {{{{ $labels.resource }}}} is {{{{ $value }}}} short"),
+        summary: format!("{TITLE} {what}: short of {{{{ $labels.resource }}}} by {AMOUNT}"),
         description: format!(
-            "{{{{ $labels.platform }}}} {TITLE} {what}. It needs {{{{ $value }}}} more than is left of the {QUOTA} in the project {PROJECT}."
+            "{TITLE}{PLATFORM} {what}. It needs {AMOUNT} more than is left of the {QUOTA} in the project {PROJECT}."
         ),
         next_steps: numbered(&[
-            ("See all that it needs beside the project's quotas", &format!("stagewatch explain {HANDLE}")),
+            (
+                "See all that it needs beside the project's quotas",
+                &format!("stagewatch explain {}", text::handle("$labels")),
+            ),
             SHOW_QUOTA,
-            ("Raise the quota for {{ $labels.resource }} by {{ $value }} or more, or free that much", ""),
+            (
+                &format!(
+                    "Raise the quota for {{{{ $labels.resource }}}} by {AMOUNT} or more, or free that much"
+                ),
+                "",
+            ),
         ]),
         dashboard: SUBJECT_DASHBOARD.to_owned(),
         page: SUBJECT_PAGE.to_owned(),
@@ -226,7 +240,13 @@ fn shortfalls(queries: &Queries) -> [Alert; 2] {
     [
         Alert {
             wait: waits.shortfall,
-            ..alert("QuotaShortfall", Severity::Warning, "quota_shortfall", SHORTFALL, "will not fit")
+            ..alert(
+                "QuotaShortfall",
+                Severity::Warning,
+                "quota_shortfall",
+                SHORTFALL,
+                "will not fit in its quota",
+            )
         },
         Alert {
             wait: waits.quota,

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-pub use causes::{DEGRADED, name_of, severity_of};
+pub use causes::{DEGRADED, escalates, name_of};
 
 use super::duration;
 use crate::causes::{Catalogue, Severity};
@@ -80,11 +80,10 @@ fn all(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
     causes::alerts(queries, catalogue).into_iter().chain(fleet::alerts(queries, catalogue)).collect()
 }
 
-/// One for each name, in the order of the names.
+/// In the order of the names.
 pub fn outlines(config: &Config, catalogue: &Catalogue) -> Vec<Outline> {
     let mut alerts = all(&Queries::new(&config.alerts), catalogue);
     alerts.sort_by(|one, other| one.name.cmp(&other.name));
-    alerts.dedup_by(|one, other| one.name == other.name);
     alerts.into_iter().map(|Alert { name, severity, wait, .. }| Outline { name, severity, wait }).collect()
 }
 
@@ -103,6 +102,11 @@ fn rule(settings: &Alerts, alert: Alert) -> Rule {
         Some(url) => format!("{}/{}.md", base(url), alert.name),
         None => format!("{}/runbooks/{}", base(&settings.stagewatch_url), alert.name),
     };
+    // A subject's or a project's dashboard would otherwise mix the sites.
+    let site = match settings.site_label.as_str() {
+        label if label.is_empty() || !alert.dashboard.contains('?') => String::new(),
+        label => format!("{{{{ with $labels.{label} }}}}&var-site={{{{ urlquery . }}}}{{{{ end }}}}"),
+    };
     let own = [
         ("severity", alert.severity.as_str().to_owned()),
         ("owner", alert.owner),
@@ -114,7 +118,7 @@ fn rule(settings: &Alerts, alert: Alert) -> Rule {
         ("description", alert.description),
         ("next_steps", alert.next_steps),
         ("runbook_url", runbook),
-        ("dashboard_url", format!("{}/d/{}", base(&settings.grafana_url), alert.dashboard)),
+        ("dashboard_url", format!("{}/d/{}{site}", base(&settings.grafana_url), alert.dashboard)),
         ("status_url", format!("{}/{}", base(&settings.stagewatch_url), alert.page)),
     ];
     Rule {

@@ -4,6 +4,7 @@
 //! bring back every incident that had ended shortly before the exporter went down.
 
 use super::super::duration;
+use super::causes::escalates;
 use crate::causes::{Catalogue, Cause, UNKNOWN};
 use crate::config::{Alerts, Span};
 use crate::report::Metric;
@@ -13,13 +14,15 @@ use crate::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
 pub const INCIDENT: &str = "stagewatch:incident:seconds";
 pub const OWN_INCIDENT: &str = "stagewatch:own_incident:seconds";
 pub const WIDESPREAD: &str = "stagewatch:widespread_incident:seconds";
-pub const DEGRADED: &str = "stagewatch:degraded:held";
+pub const REPAIR: &str = "stagewatch:repair_incident:seconds";
+/// It has the label `state` while the subject is degraded.
 pub const EVIDENCE: &str = "stagewatch:evidence:held";
 pub const CONTROLLER_DOWN: &str = "stagewatch:controller_down:held";
 pub const QUOTA_RATIO: &str = "stagewatch:quota_ratio:held";
 pub const SHORTFALL: &str = "stagewatch:quota_shortfall:held";
 pub const UPGRADE_SHORTFALL: &str = "stagewatch:upgrade_shortfall:held";
 pub const SOURCE_DOWN: &str = "stagewatch:source_down:held";
+const DEGRADED: &str = "stagewatch:degraded:held";
 const CAUSE: &str = "stagewatch:cause:held";
 const CANDIDATE: &str = "stagewatch:widespread_candidate:seconds";
 
@@ -67,19 +70,20 @@ impl<'a> Queries<'a> {
         format!("up{{{}}} == 1", self.settings.selector)
     }
 
-    /// Two rules: what is seen now, and that with what was seen when `sight` was lost. `sight` is one or more
-    /// `unless` clauses, each of which says that the fault could be seen if it were still there.
-    fn held(&self, name: &str, seen_now: String, sight: &str) -> [(String, String); 2] {
-        let seen = name.replace(":held", ":seen");
+    /// Three rules: what is seen now; that, with what was seen when `sight` was lost; and that, kept for `bridge`
+    /// longer. `sight` is one or more `unless` clauses, each of which says that the fault could be seen if it were
+    /// still there. The bridge comes last, so that a fault that was seen to end is not held.
+    fn held(&self, name: &str, seen_now: String, sight: &str) -> [(String, String); 3] {
+        let [seen, open] = [":seen", ":open"].map(|step| name.replace(":held", step));
         let (bridge, hold) = (duration(self.settings.bridge), duration(self.settings.hold));
-        let held = format!(
-            "last_over_time({seen}[{bridge}])\nor (\n  ({name} and last_over_time({seen}[{hold}]))\n  {sight}\n)"
-        );
-        [(seen, seen_now), (name.to_owned(), held)]
+        let unresolved = format!("{seen}\nor (\n  ({open} and last_over_time({seen}[{hold}]))\n  {sight}\n)");
+        let held = format!("last_over_time({open}[{bridge}])");
+        [(seen, seen_now), (open, unresolved), (name.to_owned(), held)]
     }
 
     pub fn records(&self, catalogue: &Catalogue) -> Vec<(String, String)> {
-        [self.incidents(), self.widespread(catalogue), self.quotas(), self.infrastructure()].concat()
+        let incidents = [self.incidents(), self.widespread(catalogue), self.remainder(catalogue)].concat();
+        [incidents, self.quotas(), self.infrastructure()].concat()
     }
 
     fn incidents(&self) -> Vec<(String, String)> {
@@ -109,13 +113,15 @@ impl<'a> Queries<'a> {
         let with_cause = self.subject(&["cause"]);
         let newest =
             format!("topk by ({with_cause}) (1, timestamp({}))", self.raw(Metric::CauseEvidence, ""));
+        let evidence =
+            format!("({newest}\n  or on ({with_cause}) {EVIDENCE})\n  and on ({with_cause}) {INCIDENT}");
+        let marked = format!(
+            r#"label_replace({evidence} and on ({subject}) {DEGRADED}, "state", "degraded", "", "")"#
+        );
         let others = [
             (INCIDENT, incident),
             (DEGRADED, format!("({degraded_now} or {DEGRADED})\nand on ({subject}) {INCIDENT}")),
-            (
-                EVIDENCE,
-                format!("({newest}\n  or on ({with_cause}) {EVIDENCE})\nand on ({subject}) {INCIDENT}"),
-            ),
+            (EVIDENCE, format!("{marked}\nor on ({with_cause}) ({evidence})")),
         ];
         self.held(CAUSE, seen, &sight)
             .into_iter()
@@ -137,14 +143,13 @@ impl<'a> Queries<'a> {
         let settings = self.settings;
         let (subject, with_cause, cause) = (self.subject(&[]), self.subject(&["cause"]), self.by(&["cause"]));
         let (window, old) = (duration(settings.widespread_window), settings.long_stuck_after.0.as_secs());
-        // When scraping starts every incident looks new, so its first evidence must be recent too.
+        // When scraping starts every incident looks new, so its first evidence must be known to be recent too.
+        let since =
+            format!("min by ({subject}) (last_over_time({}[{window}]))", self.raw(Metric::CauseSince, ""));
         let recent = |definite: bool, delay: Span| {
             let codes = any_of(catalogue.iter().filter(|it| it.from_cloud && it.definite == definite));
             let age = (settings.widespread_window.0 + delay.0).as_secs();
-            format!(
-                r#"({INCIDENT}{{cause=~"{codes}"}} unless on ({subject}) time() - {} > {age})"#,
-                self.raw(Metric::CauseSince, "")
-            )
+            format!(r#"({INCIDENT}{{cause=~"{codes}"}} and on ({subject}) time() - {since} <= {age})"#)
         };
         let new = format!(
             "(\n    {}\n    or {}\n  ) unless on ({with_cause}) {INCIDENT} offset {window}",
@@ -180,8 +185,20 @@ impl<'a> Queries<'a> {
                 ),
             ),
             (WIDESPREAD.to_owned(), format!("{placed} and on ({cause}) (\n  {enough}\n)")),
-            (OWN_INCIDENT.to_owned(), format!("{INCIDENT} < {old}\nunless on ({with_cause}) {WIDESPREAD}")),
         ]
+    }
+
+    /// The incidents that are neither old nor widespread: working subjects for the operator to repair, and the rest.
+    fn remainder(&self, catalogue: &Catalogue) -> Vec<(String, String)> {
+        let (subject, with_cause) = (self.subject(&[]), self.subject(&["cause"]));
+        let left = format!(
+            "< {}\nunless on ({with_cause}) {WIDESPREAD}",
+            self.settings.long_stuck_after.0.as_secs()
+        );
+        let codes = any_of(catalogue.iter().filter(|cause| escalates(cause)));
+        let repair = format!("{INCIDENT}{{cause=~\"{codes}\"}} {left}\nand on ({subject}) {DEGRADED}");
+        let own = format!("{INCIDENT} {left}\nunless on ({with_cause}) {REPAIR}");
+        vec![(REPAIR.to_owned(), repair), (OWN_INCIDENT.to_owned(), own)]
     }
 
     fn quotas(&self) -> Vec<(String, String)> {
@@ -194,8 +211,15 @@ impl<'a> Queries<'a> {
             },
         );
         let limit = self.raw(Metric::QuotaLimit, "");
+        // A cloud that is read only with clusters' credentials has no source of its own.
+        let (site, source_up) = (self.by(&[]), |name| self.raw(Metric::SourceUp, name));
+        let through_clusters = format!(
+            "{} == 1 unless on ({site}) {} == 0",
+            source_up(r#"source="cluster_credentials""#),
+            source_up(r#"source=~"kubernetes|openstack/.+""#)
+        );
         let sight = format!(
-            "unless on ({}) {services}\n  unless on ({quota}) {limit}",
+            "unless on ({}) {services}\n  unless on ({quota}) {limit}\n  unless on ({site}) ({through_clusters})",
             self.by(&["cloud", "openstack_service"])
         );
         // An unlimited quota gives NaN and one of zero is a decision, so neither has a ratio.

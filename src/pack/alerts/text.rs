@@ -10,12 +10,14 @@ use crate::platforms;
 use crate::report::metric::SUBJECT_LABELS;
 
 pub const TITLE: &str = "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }}";
-pub const STAGE: &str = r#"{{ if ne $labels.stage "none" }} in {{ $labels.stage }}{{ end }}"#;
+pub const PLATFORM: &str = " ({{ $labels.platform }})";
+pub const STAGE: &str = r#"{{ if ne $labels.stage "none" }} in stage {{ $labels.stage }}{{ end }}"#;
+/// It follows `evidence`.
+pub const CONDITION: &str = r#"{{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}"#;
 pub const STUCK_FOR: &str = "{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}";
-/// What `stagewatch explain` takes. A name that is not plain has an id.
-pub const HANDLE: &str = "{{ or $labels.subject_id $labels.subject }}";
 pub const SUBJECT_DASHBOARD: &str = "stagewatch-subject?var-platform={{ $labels.platform }}\
-    &var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{ $labels.subject | urlquery }}";
+    &var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{ $labels.subject | urlquery }}\
+    {{ with $labels.subject_id }}&var-subject_id={{ urlquery . }}{{ end }}";
 pub const SUBJECT_PAGE: &str = r#"subjects/{{ $labels.platform }}/{{ or $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}"#;
 
 /// Text from the catalogue, which may hold a template's own braces.
@@ -34,12 +36,20 @@ pub fn query(queries: &Queries, expression: &str, of: &str, labels: &[&str]) -> 
 
 /// Sets `$e` to the labels of the evidence for the subject whose labels are in `of`.
 pub fn evidence(queries: &Queries, of: &str) -> String {
-    let selector = format!(r#"{EVIDENCE}{{MATCHERS,cause=~"%s|"}}"#);
-    let lookup =
-        query(queries, &selector, of, &SUBJECT_LABELS).replace(" | query", &format!(" {of}.cause | query"));
-    format!("{{{{ $e := {of} }}}}{{{{ with {lookup} }}}}{{{{ $e = (first .).Labels }}}}{{{{ end }}}}")
+    let labels = [&SUBJECT_LABELS[..], &["cause"]].concat();
+    let lookup = query(queries, &format!("{EVIDENCE}{{MATCHERS}}"), "$e", &labels);
+    format!("{{{{ $e := {of} }}}}{{{{ range {lookup} }}}}{{{{ $e = .Labels }}}}{{{{ end }}}}")
 }
 
+/// The namespace and name of the subject whose labels are in `of`, or its id where names can repeat.
+pub fn handle(of: &str) -> String {
+    format!(
+        "{{{{ with {of}.subject_id }}}}{{{{ . }}}}{{{{ else }}}}{}{{{{ end }}}}",
+        TITLE.replace("$labels", of)
+    )
+}
+
+pub const DETAIL: &str = "{{ with $e.detail }} ({{ . }}){{ end }}";
 pub const ERROR: &str = "{{ with $e.object }}\nEvidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}\
     {{ with $e.message }}\nError: {{ . }}{{ end }}";
 
@@ -52,15 +62,13 @@ fn fill(template: &str) -> String {
 }
 
 /// The same steps as `explain` prints: one that lacks a value, or is for another platform, is left out. Templates
-/// cannot add, so the number is the length of a string that grows. `set_evidence` sets `$e`.
-pub fn steps_from(cause: &Cause, set_evidence: &str) -> String {
+/// cannot add, so the number is the length of a string that grows. It follows `evidence`.
+pub fn steps(cause: &Cause) -> String {
     let step = |step: &Step| {
         let mut needs: Vec<_> = step.placeholders().map(|name| format!("$e.{name}")).collect();
         needs.sort();
         needs.dedup();
-        if !cause.platforms.iter().all(|platform| step.applies_to(platform))
-            || cause.platforms.is_empty() && !step.only.is_empty()
-        {
+        if !step.only.is_empty() {
             needs.push(format!(
                 "(eq $labels.platform{})",
                 step.only.iter().map(|name| format!(" {name:?}")).collect::<String>()
@@ -68,13 +76,13 @@ pub fn steps_from(cause: &Cause, set_evidence: &str) -> String {
         }
         let command = step.run.as_ref().map(|run| format!("   {}\n", fill(run))).unwrap_or_default();
         let body = format!("{{{{ $n = print $n 1 }}}}{{{{ len $n }}}}. {}\n{command}", fill(&step.say));
-        if needs.is_empty() {
-            body
-        } else {
-            format!("{{{{ if and {} }}}}{body}{{{{ end }}}}", needs.join(" "))
+        match &needs[..] {
+            [] => body,
+            [one] => format!("{{{{ if {one} }}}}{body}{{{{ end }}}}"),
+            several => format!("{{{{ if and {} }}}}{body}{{{{ end }}}}", several.join(" ")),
         }
     };
-    format!(r#"{set_evidence}{{{{ $n := "" }}}}{}"#, cause.steps.iter().map(step).collect::<String>())
+    format!(r#"{{{{ $n := "" }}}}{}"#, cause.steps.iter().map(step).collect::<String>())
 }
 
 /// Steps that need no evidence. An empty command is none.
@@ -86,10 +94,12 @@ pub fn numbered(steps: &[(&str, &str)]) -> String {
     steps.iter().enumerate().map(step).collect()
 }
 
-/// What looks wrong on each platform that the cause occurs on, and is not the cause.
-pub fn ignore(cause: &Cause) -> String {
+/// What looks wrong on each platform that the causes occur on, and is not the cause.
+pub fn ignore(causes: &[&Cause]) -> String {
     let mut texts: Vec<(&str, Vec<&str>)> = Vec::new();
-    for platform in platforms::ALL.iter().filter(|platform| cause.occurs_on(platform.name)) {
+    for platform in
+        platforms::ALL.iter().filter(|platform| causes.iter().any(|it| it.occurs_on(platform.name)))
+    {
         match texts.iter_mut().find(|(text, _)| *text == platform.ignore) {
             Some((_, names)) => names.push(platform.name),
             None => texts.push((platform.ignore, vec![platform.name])),
