@@ -38,3 +38,10 @@ pub fn try_lock(name: &str) -> Option<File> {
         Err(TryLockError::Error(error)) => panic!("cannot lock {name}: {error}"),
     }
 }
+
+/// `PATH`, with the folder that `scripts/install-tools` fills in front.
+pub fn with_tools() -> String {
+    let cache =
+        env::var("XDG_CACHE_HOME").unwrap_or_else(|_| format!("{}/.cache", env::var("HOME").unwrap()));
+    format!("{cache}/stagewatch/tools/bin:{}", env::var("PATH").unwrap())
+}

@@ -1,15 +1,14 @@
-//! A real Prometheus with the shipped rules, and promtool's lint.
+//! A real Prometheus and promtool's lint.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-use regex::Regex;
 use reqwest::blocking::Client;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::http::plain_client;
-use super::paths::in_repository;
 use super::poll::eventually;
 use super::ports::Ports;
 use super::process::Process;
@@ -22,21 +21,13 @@ pub struct Prometheus {
 }
 
 impl Prometheus {
-    /// Scrapes `target` every second as the job `stagewatch`, with the waits and ranges of the rules cut short.
-    pub fn scraping(target: &str) -> Self {
+    /// Scrapes `target` every second as the job `stagewatch`, and sends what `rules` raise to `alertmanager`.
+    pub fn alerting(target: &str, rules: &Path, alertmanager: &str) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let waits = Regex::new(r"(?m)^(\s*(?:- )?(?:for|keep_firing_for|interval)): \S+$").unwrap();
-        let ranges = Regex::new(r"\[\d+[smh]\]").unwrap();
-        for entry in fs::read_dir(in_repository("alerts")).unwrap().map(Result::unwrap) {
-            if entry.file_name().to_string_lossy().ends_with(".rules.yaml") {
-                let rules = fs::read_to_string(entry.path()).unwrap();
-                let rules = waits.replace_all(&rules, "$1: 1s");
-                fs::write(dir.path().join(entry.file_name()), &*ranges.replace_all(&rules, "[5s]")).unwrap();
-            }
-        }
         let config = json!({
             "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
-            "rule_files": ["*.rules.yaml"],
+            "rule_files": [rules],
+            "alerting": {"alertmanagers": [{"static_configs": [{"targets": [alertmanager]}]}]},
             "scrape_configs": [{"job_name": "stagewatch", "static_configs": [{"targets": [target]}]}],
         });
         Self::start(dir, &config)

@@ -1,0 +1,17 @@
+//! The generated alerts and Alertmanager's configuration, judged by the tools that will load them.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod causes;
+mod explain;
+mod incidents;
+mod inhibition;
+mod notifications;
+mod objects;
+mod others;
+mod pack;
+mod rows;
+mod shared_faults;
+mod site;
+mod story;

@@ -1,0 +1,58 @@
+//! The objects for prometheus-operator.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::pack::{Pack, RULES};
+use crate::support::lab::Lab;
+use crate::support::paths::{shared, with_tools};
+use crate::support::process::Process;
+
+const RULE_OBJECT: &str = "alerts/kubernetes/prometheusrule.yaml";
+const CONFIG_OBJECT: &str = "alerts/kubernetes/alertmanagerconfig.yaml";
+
+#[test]
+fn the_prometheusrule_holds_the_rule_file_and_fits_in_the_operators_configmap() {
+    let pack = Pack::with(json!({"alerts": {"object_labels": {"release": "monitoring"}}}));
+    let object = pack.yaml(RULE_OBJECT);
+    assert!(object["spec"] == pack.yaml(RULES), "the object and the file differ");
+    assert_eq!(object["metadata"]["labels"]["release"], "monitoring");
+    // The operator puts each object in one ConfigMap, which it fills to half a mebibyte.
+    let size = pack.text(RULES).len();
+    assert!(size < 500_000, "the rules take {size} bytes");
+}
+
+#[test]
+fn an_api_server_with_the_operators_crds_accepts_both_objects_under_strict_validation() {
+    let Some(shared) = shared() else { return };
+    let (lab, pack) = (Lab::start(), Pack::shipped());
+    let kubectl = |arguments: &str| {
+        let mut command = Command::new("kubectl");
+        command.env("PATH", with_tools()).current_dir(pack.path("."));
+        command.arg("--kubeconfig").arg(lab.kubeconfig_path()).arg("--cache-dir=cache");
+        Process::spawn(command.args(arguments.split('\n'))).wait()
+    };
+    let apply = |path: &str| kubectl(&format!("apply\n--server-side\n--validate=strict\n--filename={path}"));
+    let accepts = |path: &str| {
+        let finished = apply(path);
+        assert_eq!(finished.code, Some(0), "{path}: {}", finished.stderr);
+    };
+    accepts(shared.join("crds/prometheus-operator").to_str().unwrap());
+    assert_eq!(kubectl("wait\n--for=condition=Established\ncrd\n--all").code, Some(0));
+    accepts("alerts/kubernetes");
+
+    // The schema lets anything pass in a nested route, so each is tried as the top one.
+    let mut object =
+        Pack::with(json!({"alertmanager": {"webhook_url": "http://127.0.0.1:1/"}})).yaml(CONFIG_OBJECT);
+    for route in object["spec"]["route"]["routes"].take().as_array().unwrap() {
+        object["spec"]["route"] = route.clone();
+        fs::write(pack.path("nested.json"), object.to_string()).unwrap();
+        accepts("nested.json");
+    }
+
+    object["spec"]["route"]["group_by"] = json!([]);
+    fs::write(pack.path("wrong.json"), object.to_string()).unwrap();
+    assert!(apply("wrong.json").stderr.contains("group_by"), "an unknown field is not refused");
+}

@@ -1,0 +1,127 @@
+# The alerts that are not those of one cause. `faulty` begins at minute 1, and the alert fires `wait` minutes later.
+# `healthy` is as near to that as is still quiet. In both, QUOTA and SUBJECT stand for the labels in others.rs.
+ControllerUnavailable:
+  wait: 3
+  healthy: controller_up{controller="capo",controller_namespace="capo-system",platform="capi",scope="controller/capo"} 1
+  faulty: controller_up{controller="capo",controller_namespace="capo-system",platform="capi",scope="controller/capo"} 0
+  labels: severity=critical owner=operator platform=capi cause=controller_down scope=controller/capo controller=capo controller_namespace=capo-system
+  summary: The controller capo is down
+  description: capo has no available replica, so nothing that it drives can be made, changed, repaired or deleted.
+  next_steps: |
+    1. Look at the controller's pods
+       kubectl -n capo-system get deployments,pods -o wide
+    2. Read why it stopped
+       kubectl -n capo-system logs deployment/capo --tail=50
+    3. Look for failed pulls, probes and scheduling
+       kubectl -n capo-system get events --sort-by=.lastTimestamp
+    4. Repair the controller or scale it up. Provisioning then goes on by itself
+  ignore: "The status of the objects that it drives: it is stale, and may look healthy."
+  dashboard: stagewatch-health
+
+StagewatchSourceDown:
+  wait: 10
+  healthy: |
+    source_up{source="openstack/lab/keystone"} 1
+    source_up{source="openstack/lab/nova"} 1
+    source_up{source="openstack/other/nova"} 1
+  faulty: |
+    source_up{source="openstack/lab/keystone"} 0
+    source_up{source="openstack/lab/nova"} 0
+    source_up{source="openstack/other/nova"} 1
+  labels: severity=warning owner=operator platform=stagewatch cause=source_down scope=source/openstack/lab upstream=openstack/lab job=stagewatch
+  summary: stagewatch cannot read openstack/lab
+  description: |-
+    openstack/lab is down, or its data is stale. Open incidents stand as they were, and new ones may be missed.
+    - openstack/lab/keystone
+    - openstack/lab/nova
+  next_steps: |
+    1. Read why. The reason names the permission, credential or address at fault
+       curl -s http://localhost:19473/api/v1/subjects | jq '.sources[] | select(.up | not)'
+    2. Mend that. stagewatch tries again by itself
+  dashboard: stagewatch-health
+
+QuotaNearlyUsed:
+  wait: 15
+  healthy: |
+    quota_limit{QUOTA} 100
+    quota_headroom{QUOTA} 11
+  faulty: |
+    quota_limit{QUOTA} 100
+    quota_headroom{QUOTA} 10
+  labels: severity=info owner=operator platform=openstack cause=quota_nearly_used scope=project/p-1 QUOTA
+  summary: The project physics has nearly used up its nova quota for ram
+  description: "The project physics on lab uses 90% of its nova quota for ram. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
+  next_steps: &raise |
+    1. See the project's limits and usage
+       openstack quota show --usage p-1
+    2. Raise the quota, or ask the project to delete what it no longer needs
+  dashboard: stagewatch-quota?var-project_id=p-1
+
+QuotaUsedUp:
+  wait: 15
+  healthy: |
+    quota_limit{QUOTA} +Inf
+    quota_headroom{QUOTA} +Inf
+    quota_limit{resource="forbidden"} 0
+    quota_headroom{resource="forbidden"} -1
+  faulty: |
+    quota_limit{QUOTA} 100
+    quota_headroom{QUOTA} 0
+  labels: severity=warning owner=operator platform=openstack cause=quota_used_up scope=project/p-1 QUOTA
+  summary: The project physics has used up its nova quota for ram
+  description: "The project physics on lab uses 100% of its nova quota for ram. What needs more will fail: a new cluster, a scale-up, an upgrade or a repair."
+  next_steps: *raise
+  dashboard: stagewatch-quota?var-project_id=p-1
+
+QuotaShortfall:
+  wait: 5
+  healthy: quota_limit{QUOTA} 4096000
+  faulty: quota_shortfall{SUBJECT,QUOTA} 2048000
+  labels: severity=warning owner=operator cause=quota_shortfall scope=project/p-1 SUBJECT QUOTA
+  summary: "team/a will not fit in its quota: short of ram by 2048000"
+  description: team/a (capi) will not fit in its quota. It needs 2048000 more than is left of the nova quota for ram in the project physics.
+  next_steps: |
+    1. See all that it needs beside the project's quotas
+       stagewatch explain team/a
+    2. See the project's limits and usage
+       openstack quota show --usage p-1
+    3. Raise the quota for ram by 2048000 or more, or free that much
+  dashboard: &subject stagewatch-subject?var-platform=capi&var-subject_namespace=team&var-subject=a
+  page: subjects/capi/team/a
+
+NoRoomToUpgrade:
+  wait: 15
+  healthy: quota_limit{QUOTA} 8192
+  faulty: upgrade_shortfall{SUBJECT,subject_id="id-1",QUOTA} 512
+  labels: severity=info owner=operator cause=no_room_to_upgrade scope=project/p-1 subject_id=id-1 SUBJECT QUOTA
+  summary: "team/a has no room for an upgrade or a repair: short of ram by 512"
+  description: team/a (capi) has no room for an upgrade or a repair. It needs 512 more than is left of the nova quota for ram in the project physics.
+  next_steps: |
+    1. See all that it needs beside the project's quotas
+       stagewatch explain id-1
+    2. See the project's limits and usage
+       openstack quota show --usage p-1
+    3. Raise the quota for ram by 512 or more, or free that much
+  dashboard: stagewatch-subject?var-platform=capi&var-subject_namespace=team&var-subject=a&var-subject_id=id-1
+  page: subjects/capi/team/id-1
+
+ProvisioningLongStuck:
+  wait: 0.5
+  healthy: subject_state{SUBJECT,state="unknown"} 0
+  faulty: |
+    cause_info{SUBJECT,stage="network",cause="image_not_found",scope="subject/a"} 1
+    cause_evidence_info{SUBJECT,cause="image_not_found",object="OpenStackServer/s",message="no images were found"} 1
+    stuck_seconds{SUBJECT,stage="network"} 691200
+  labels: severity=info owner=tenant cause=image_not_found scope=subject/a stage=network SUBJECT
+  summary: "team/a has been stuck in stage network for over 7d: image_not_found"
+  description: |-
+    team/a (capi) has been stuck in stage network for 8d 0h 0m 0s.
+    Evidence: OpenStackServer/s
+    Error: no images were found
+  next_steps: |
+    1. See its cause and the steps that would mend it
+       stagewatch explain team/a
+    2. If nobody wants it, ask its owner to delete it: it may be holding quota
+    3. To keep it and hear no more, add it to ignore in stagewatch's configuration
+  dashboard: *subject
+  page: subjects/capi/team/a
