@@ -185,6 +185,6 @@ pub(super) fn parse(json: &[u8]) -> Result<Object, String> {
     let paused = metadata.annotations.contains_key("baremetalhost.metal3.io/paused");
     Ok(Object {
         paused,
-        ..metadata.into_object(Kind::BareMetalHost, Conditions::default(), Metal::Host(body).into())
+        ..metadata.into_object(Kind::BareMetalHost, Conditions::default(), Metal::Host(Box::new(body)).into())
     })
 }

@@ -112,7 +112,7 @@ pub fn parse(text: &str, folder: &str, file: &str) -> Object {
         let level = field(2).or(field(4)).unwrap_or_default();
         log.read(&message, at, ["error", "fatal"].iter().any(|it| level.eq_ignore_ascii_case(it)));
     }
-    Object::outside(Key::new(Kind::InstallFile, "log", file), None, Metal::InstallLog(log).into())
+    Object::outside(Key::new(Kind::InstallFile, "log", file), None, Metal::InstallLog(Box::new(log)).into())
 }
 
 impl InstallLog {

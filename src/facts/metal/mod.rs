@@ -12,14 +12,14 @@ use super::{Body, Key, Kind, Object};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Metal {
-    Host(host::Host),
+    Host(Box<host::Host>),
     Ironic(ironic::Node),
     Machine(openshift::Machine),
     MachineSet(openshift::MachineSet),
     Version(openshift::Version),
     Infrastructure(openshift::Infrastructure),
     Csr(openshift::Csr),
-    InstallLog(installer::InstallLog),
+    InstallLog(Box<installer::InstallLog>),
     Unit(journal::Unit),
 }
 

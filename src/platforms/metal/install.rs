@@ -78,8 +78,8 @@ fn assess(view: &View, _: &Object) -> Option<Assessment> {
             && workers.count.is_some_and(|(wanted, _)| {
                 wanted as usize > cluster.machines.iter().filter(|it| !it.1.control_plane).count()
             });
-        out.degraded =
-            !not_yet_made && !asked.is_some_and(|asked| cluster.installed_at().is_some_and(|at| asked > at));
+        let asked_later = asked.zip(cluster.installed_at()).is_some_and(|(asked, at)| asked > at);
+        out.degraded = !(not_yet_made || asked_later);
         let failing = cluster
             .version
             .and_then(|(it, _)| it.conditions.true_since("Failing"))
