@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::causes::redact;
-use crate::config::Config;
+use crate::config::{Config, WebFile};
 
 /// `explain` keeps 1 for "something is stuck".
 const COULD_NOT: u8 = 2;
@@ -46,6 +46,8 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// Check a configuration file and the causes files that it names
     CheckConfig {
         /// YAML, or TOML if its name ends in .toml
@@ -83,8 +85,14 @@ fn run(command: Command) -> Result<ExitCode> {
             let count = crate::pack::write(&config, &catalogue, &out)?;
             print(&format!("Wrote {count} files under {}\n", out.display()))?;
         }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "stagewatch", &mut script);
+            print(&String::from_utf8_lossy(&script))?;
+        }
         Command::CheckConfig { file } => {
-            Config::load(Some(&file))?;
+            let (config, _) = Config::load(Some(&file))?;
+            config.web.config_file.as_deref().map(WebFile::load).transpose()?;
             print(&format!("{} is valid.\n", file.display()))?;
         }
     }

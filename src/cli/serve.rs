@@ -1,6 +1,6 @@
 //! `serve` and `demo`.
 
-use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -15,6 +15,7 @@ use crate::config::{self, Config, LogFormat, LogLevel};
 use crate::demo;
 use crate::engine::run::Driver;
 use crate::engine::{self, Engine, SharedReport};
+use crate::output::guard::Guard;
 use crate::output::http::{self, Site};
 use crate::output::web::Web;
 use crate::pack::runbooks;
@@ -25,6 +26,9 @@ pub struct Listening {
     /// Where to listen [default: 127.0.0.1:19473]
     #[arg(long = "web.listen-address", value_name = "ADDR")]
     address: Option<String>,
+    /// TLS and passwords, in exporter-toolkit's format
+    #[arg(long = "web.config.file", value_name = "FILE")]
+    web_file: Option<PathBuf>,
     /// The least severe messages to log [default: info]
     #[arg(long = "log.level", value_name = "LEVEL")]
     level: Option<LogLevel>,
@@ -42,24 +46,26 @@ pub struct Serve {
 }
 
 impl Listening {
-    async fn start(self, config: &mut Config) -> Result<(TcpListener, SocketAddr)> {
+    /// Also returns the address as a URL.
+    async fn start(self, config: &mut Config) -> Result<(TcpListener, Guard, String)> {
         config.log.level = self.level.unwrap_or(config.log.level);
         config.log.format = self.format.unwrap_or(config.log.format);
         logging::for_server(&config.log);
+        let guard = Guard::new(self.web_file.as_deref().or(config.web.config_file.as_deref()))?;
         let address = config::listen_address(self.address.as_ref().unwrap_or(&config.web.listen_address))?;
         let listener = TcpListener::bind(&address).await;
         let listener = listener.with_context(|| {
             format!("cannot listen on {address} (choose another with --web.listen-address)")
         })?;
-        let bound = listener.local_addr()?;
-        Ok((listener, bound))
+        let url = format!("{}://{}", guard.scheme(), listener.local_addr()?);
+        Ok((listener, guard, url))
     }
 }
 
 pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let (mut config, catalogue) = Config::load(inputs.config.as_deref())?;
     let stop = termination()?;
-    let (listener, address) = listening.start(&mut config).await?;
+    let (listener, guard, url) = listening.start(&mut config).await?;
     let config = Arc::new(config);
     let web = web(&config, &catalogue, false)?;
     let engine = Engine::new(config.clone(), Arc::new(catalogue), inputs.from.is_empty());
@@ -81,15 +87,15 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     if let Some(path) = config.state_file.as_ref().filter(|_| inputs.from.is_empty()) {
         driver.keep_state_in(path);
     }
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on http://{address}");
-    run(driver, listener, site(report, web, &config), stop).await;
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on {url}");
+    run(driver, listener, site(report, web, guard, &config), stop).await;
     Ok(())
 }
 
 pub async fn demo(listening: Listening) -> Result<()> {
     let mut config = Config::default();
     let stop = termination()?;
-    let (listener, address) = listening.start(&mut config).await?;
+    let (listener, guard, url) = listening.start(&mut config).await?;
     let config = Arc::new(config);
     let catalogue = Catalogue::load(&[])?;
     let web = web(&config, &catalogue, true)?;
@@ -101,10 +107,10 @@ pub async fn demo(listening: Listening) -> Result<()> {
     driver.load(None).await;
     super::print(&format!(
         "This is a demo: the fleet is invented, and nothing is contacted. Ctrl-C stops it.\n\n  \
-         Status    http://{address}/\n  Metrics   http://{address}/metrics\n  JSON      http://{address}/api/v1/subjects\n\n"
+         Status    {url}/\n  Metrics   {url}/metrics\n  JSON      {url}/api/v1/subjects\n\n"
     ))?;
-    tracing::info!("listening on http://{address}");
-    run(driver, listener, site(report, web, &config), stop).await;
+    tracing::info!("listening on {url}");
+    run(driver, listener, site(report, web, guard, &config), stop).await;
     Ok(())
 }
 
@@ -112,8 +118,13 @@ fn web(config: &Config, catalogue: &Catalogue, demo: bool) -> Result<Web> {
     Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, demo)
 }
 
-fn site(report: SharedReport, web: Web, config: &Config) -> Site {
-    Site { report: Box::new(move || engine::snapshot(&report)), with_message: config.metrics.message, web }
+fn site(report: SharedReport, web: Web, guard: Guard, config: &Config) -> Site {
+    Site {
+        report: Box::new(move || engine::snapshot(&report)),
+        with_message: config.metrics.message,
+        web,
+        guard,
+    }
 }
 
 fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {

@@ -8,6 +8,7 @@ mod ignore;
 mod metal;
 mod openstack;
 mod values;
+mod web_file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ pub use ignore::Ignore;
 pub use metal::{BootCallback, Ironic, OpenShift};
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
 pub use values::{List, Span};
+pub use web_file::WebFile;
 
 use crate::causes::{Catalogue, redact};
 use crate::platforms::Platform;
@@ -77,11 +79,12 @@ impl Default for Config {
 #[serde(default, deny_unknown_fields)]
 pub struct Web {
     pub listen_address: String,
+    pub config_file: Option<PathBuf>,
 }
 
 impl Default for Web {
     fn default() -> Self {
-        Self { listen_address: "127.0.0.1:19473".to_owned() }
+        Self { listen_address: "127.0.0.1:19473".to_owned(), config_file: None }
     }
 }
 
@@ -243,6 +246,7 @@ impl Config {
             .iter_mut()
             .chain(&mut self.kubernetes.kubeconfig)
             .chain(&mut self.causes.extra_files.0)
+            .chain(&mut self.web.config_file)
             .chain(&mut self.ironic.password_file)
             .chain(&mut self.ironic.ca_file)
             .chain(&mut self.openshift.install_dir)

@@ -14,11 +14,13 @@ use http_body_util::Full;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::server::graceful::{GracefulShutdown, Watcher};
 use jiff::Timestamp;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
+use tokio_rustls::TlsAcceptor;
 
+use super::guard::Guard;
 use super::web::{self, Document, Web};
 use super::{json, metrics};
 use crate::report::Report;
@@ -35,6 +37,7 @@ pub struct Site {
     pub report: Box<dyn Fn() -> Report + Send + Sync>,
     pub with_message: bool,
     pub web: Web,
+    pub guard: Guard,
 }
 
 struct Reply {
@@ -71,23 +74,47 @@ pub async fn serve(listener: TcpListener, site: Site, stop: impl Future<Output =
             },
         };
         let _ = stream.set_nodelay(true);
-        let (site, renders) = (site.clone(), renders.clone());
-        let service = service_fn(move |request: http::Request<_>| {
-            let (site, renders, (parts, _)) = (site.clone(), renders.clone(), request.into_parts());
-            async move {
-                let _permit = renders.acquire().await;
-                let response = tokio::task::spawn_blocking(move || respond(&site, &parts)).await;
-                let failure =
-                    |_| finish(Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "Internal error."), false);
-                Ok::<_, Infallible>(response.unwrap_or_else(failure))
-            }
-        });
-        let mut builder = http1::Builder::new();
-        builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
-        tokio::spawn(connections.watch(builder.serve_connection(TokioIo::new(stream), service)));
+        tokio::spawn(connection(stream, site.clone(), renders.clone(), connections.watcher()));
     }
     drop(listener);
     let _ = tokio::time::timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+}
+
+async fn connection(stream: TcpStream, site: Arc<Site>, renders: Arc<Semaphore>, watcher: Watcher) {
+    let tls = site.guard.current().tls.clone();
+    let service = service_fn(move |request: http::Request<_>| {
+        answer(site.clone(), renders.clone(), request.into_parts().0)
+    });
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
+    let Some(tls) = tls else {
+        let _ = watcher.watch(builder.serve_connection(TokioIo::new(stream), service)).await;
+        return;
+    };
+    if let Ok(Ok(stream)) = tokio::time::timeout(HEADER_TIMEOUT, TlsAcceptor::from(tls).accept(stream)).await
+    {
+        let _ = watcher.watch(builder.serve_connection(TokioIo::new(stream), service)).await;
+    }
+}
+
+async fn answer(
+    site: Arc<Site>,
+    renders: Arc<Semaphore>,
+    request: Parts,
+) -> Result<Response<Full<Bytes>>, Infallible> {
+    // A kubelet's probes have no password, and these two tell nothing.
+    let is_probe = matches!(request.uri.path(), "/healthz" | "/readyz");
+    if !is_probe && !site.guard.admits(&request.headers).await {
+        let mut response = finish(Reply::refusal(StatusCode::UNAUTHORIZED, "A password is needed."), false);
+        let challenge = header::HeaderValue::from_static("Basic realm=\"stagewatch\"");
+        response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
+        return Ok(response);
+    }
+    let _permit = renders.acquire().await;
+    let response = tokio::task::spawn_blocking(move || respond(&site, &request)).await;
+    Ok(response.unwrap_or_else(|_| {
+        finish(Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "Internal error."), false)
+    }))
 }
 
 fn respond(site: &Site, request: &Parts) -> Response<Full<Bytes>> {

@@ -12,6 +12,7 @@ mod demo;
 mod docs;
 mod golden;
 mod malformed;
+mod protection;
 mod secrets;
 mod untidy;
 mod workspace;

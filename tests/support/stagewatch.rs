@@ -55,17 +55,23 @@ impl Stagewatch {
     /// Returns once `/readyz` says so.
     #[track_caller]
     pub fn serve(&self) -> Server<'_> {
+        let server = self.start();
+        until("serve to be ready", || server.status("/readyz"), |status| *status == 200);
+        server
+    }
+
+    /// Returns once it listens.
+    #[track_caller]
+    pub fn start(&self) -> Server<'_> {
         let mut process = Process::spawn(self.command("serve").args(["--web.listen-address", "127.0.0.1:0"]));
         // The character after the port shows that the port has been written whole.
-        let announcement = Regex::new(r"http://(127\.0\.0\.1:\d+)\D").unwrap();
+        let announcement = Regex::new(r"https?://(127\.0\.0\.1:\d+)\D").unwrap();
         let address = eventually("serve to print its address", || {
             assert_eq!(process.exit_status(), None, "serve has exited");
             let log = process.stderr();
             announcement.captures(&log).map(|found| found[1].to_owned()).ok_or(log.clone())
         });
-        let server = Server { address, process, client: plain_client(), _home: self };
-        until("serve to be ready", || server.status("/readyz"), |status| *status == 200);
-        server
+        Server { address, process, client: plain_client(), _home: self }
     }
 }
 
