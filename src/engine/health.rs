@@ -86,6 +86,27 @@ impl Health {
             let error = (!errors.is_empty()).then(|| errors[..errors.len().min(5)].join("; "));
             SourceHealth { name: name.clone(), up: error.is_none(), error, last_success: source.last_success }
         };
-        std::mem::take(&mut self.changed).then(|| self.sources.iter().map(one).collect())
+        // One that has yet to answer for the first time is neither up nor down.
+        let is_known =
+            |(_, source): &(&Str, &Source)| source.last_success.is_some() || !source.errors().is_empty();
+        std::mem::take(&mut self.changed).then(|| self.sources.iter().filter(is_known).map(one).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_is_listed_from_its_first_answer_and_a_new_part_does_not_hide_it() {
+        let mut health = Health::default();
+        let mut after = |part: &str, status| {
+            health.set("logs".into(), part.into(), status, Timestamp::UNIX_EPOCH);
+            health.take_changed().unwrap().iter().map(|source| source.up).collect::<Vec<_>>()
+        };
+        assert!(after("one", Status::Loading).is_empty());
+        assert_eq!(after("one", Status::Up), [true]);
+        assert_eq!(after("two", Status::Loading), [true]);
+        assert_eq!(after("two", Status::Down("refused".into())), [false]);
     }
 }
