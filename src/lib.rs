@@ -13,6 +13,8 @@ mod config;
 mod demo;
 mod engine;
 mod facts;
+#[cfg(test)]
+mod mutation_tests;
 mod output;
 mod pack;
 mod platforms;

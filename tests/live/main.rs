@@ -7,6 +7,7 @@ mod alerting;
 mod credentials;
 mod discovery;
 mod explain;
+mod faults;
 mod fleet;
 mod lifecycle;
 mod logs;

@@ -19,6 +19,7 @@ pub mod poll;
 pub mod ports;
 pub mod process;
 pub mod prometheus;
+pub mod relay;
 pub mod report;
 pub mod stagewatch;
 pub mod tls;

@@ -20,7 +20,7 @@ use super::{Sink, Status, Task, Wants};
 use crate::config::{Config, Kubernetes};
 use crate::facts::store::Coverage;
 use crate::facts::{Kind, Str};
-use api::Api;
+use api::{Api, ApiError};
 pub use secrets::{SecretError, Secrets};
 use watch::Target;
 
@@ -113,7 +113,11 @@ impl Supervisor {
                 self.api.insert(api).clone()
             }
         };
-        let served = discovery::served(&api).await.map_err(|error| api.advice(&error))?;
+        let served = discovery::served(&api).await;
+        if let Err(ApiError::Timeout) = served {
+            self.doubt_watches().await;
+        }
+        let served = served.map_err(|error| api.advice(&error))?;
         self.secrets.connect(&api);
         for kind in discovery::custom_kinds() {
             let version = served.get(&kind).copied();
@@ -125,6 +129,16 @@ impl Supervisor {
             self.start_others(&api).await;
         }
         Ok(())
+    }
+
+    /// A watch takes a minute to notice a silent connection, and a budget may run out unseen meanwhile. Each says
+    /// that it is well again when it next connects.
+    async fn doubt_watches(&self) {
+        for (kind, _) in self.watched.iter().filter(|(_, (version, _))| version.is_some()) {
+            for namespace in self.namespaces.iter().filter(|it| it.is_empty() || !kind.is_cluster_wide()) {
+                self.sink.coverage(*kind, namespace, Coverage::Stale).await;
+            }
+        }
     }
 
     async fn rewatch(&mut self, api: &Api, kind: Kind, version: Option<&'static str>) {
