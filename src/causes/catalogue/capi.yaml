@@ -2,7 +2,7 @@
 platforms: [capi, magnum]
 causes:
   - code: api_server_unreachable
-    meaning: A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.
+    meaning: A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.
     evidence: A control plane server is ACTIVE, yet the control plane is not initialised or `RemoteConnectionProbe` is False. Only the console log tells a broken route from a failed `kubeadm init`.
     impact: A new cluster gets no further nodes. A working one can no longer be watched or repaired, and may be down for its users too.
     owner: operator

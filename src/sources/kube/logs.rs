@@ -99,13 +99,20 @@ impl Reader {
         let path = format!("/api/v1/namespaces/{}/pods/{}/log?{fixed}&{query}", pod.namespace, pod.name);
         let reply = match self.api.open(&path, if endless { QUIET } else { PATIENCE }).await {
             // Some kubelets send no headers until there is a line.
-            Err(ApiError::Timeout) if endless => return Ok(()),
+            Err(ApiError::Timeout) if endless => return self.read_once(query).await,
             other => other?,
         };
         if endless {
             self.report(None).await;
         }
         self.drain(reply).await.or_else(|error| if endless { Ok(()) } else { Err(error) })
+    }
+
+    /// A reading that ends tells a quiet log from a kubelet that does not answer.
+    async fn read_once(&mut self, query: &str) -> Result<(), ApiError> {
+        Box::pin(self.read(&query.replace("follow=true&", ""), false)).await?;
+        self.report(None).await;
+        Ok(())
     }
 
     async fn drain(&mut self, mut reply: Reply) -> Result<(), ApiError> {
