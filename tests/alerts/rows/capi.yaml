@@ -4,7 +4,7 @@ ignore:
 rows:
   - code: api_server_unreachable
     alert: [ProvisioningApiServerUnreachable, warning, operator]
-    means: A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.
+    means: A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.
     steps:
       - kubeconfig
       - Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges $ kubectl --kubeconfig demo.kubeconfig --request-timeout=10s get --raw /readyz

@@ -186,7 +186,7 @@ rows:
       - Give stagewatch the hosts, and follow the cause that it then finds $ oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
   - code: api_server_unreachable
     alert: [ProvisioningApiServerUnreachable, warning, operator]
-    means: A control plane server is running, but its API does not answer. Either the route to it is broken or kubeadm failed.
+    means: A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.
     steps:
       - gather
       - On the bootstrap machine, read the log of the temporary control plane $ sudo journalctl -b -n 100 -u bootkube
