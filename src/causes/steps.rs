@@ -33,6 +33,10 @@ pub const PLACEHOLDERS: &[(&str, &str)] = &[
     ("bootstrap_unit", "the unit or container of the bootstrap machine that fails"),
     ("gather_dir", "the install directory, while the bootstrap machine's logs have yet to be gathered"),
     ("magnum_id", "the UUID of the Magnum cluster"),
+    ("job_name", "the newest Job of a CaaS cluster"),
+    ("pod_name", "the pod of that Job that holds the evidence, while it exists"),
+    ("container_name", "the container of that pod that ran last"),
+    ("link", "the playbook's page in ARA"),
     ("quota_usage", "a sentence on the quota that was hit, with its limit and usage where known"),
     (
         "quota_command",

@@ -18,6 +18,7 @@ macro_rules! kinds {
         impl Kind {
             pub const ALL: &[Kind] = &[$(Kind::$kind),*];
 
+            /// As Kubernetes spells it, so two kinds may have one name.
             pub fn name(self) -> &'static str {
                 match self { $(Kind::$kind => [$($name,)? stringify!($kind)][0]),* }
             }
@@ -71,6 +72,12 @@ kinds! {
     Service: "", "services", V1;
     Event: "", "events", V1;
     Namespace: "", "namespaces", V1;
+    CaasCluster = "Cluster": "caas.azimuth.stackhpc.com", "clusters", ALPHA;
+    CaasLease = "Lease": "scheduling.azimuth.stackhpc.com", "leases", ALPHA;
+    Job: "batch", "jobs", V1;
+    JobPod = "Pod": "", "pods", V1;
+    JobLog;
+    Playbook;
     Controller;
     MagnumCluster;
     Project;

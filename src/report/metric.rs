@@ -85,6 +85,12 @@ metrics! {
         "The host's errors in a row. Each lap of a failing deploy resets it.";
     HostFailedDeploys = "host_failed_deploys", subject, [],
         "The host's deploys that have failed in a row.";
+    CaasPhase = "caas_phase", subject, ["phase", "cluster_type"],
+        "The phase that the CaaS operator reports, or Unknown if it reports none. Always 1.";
+    CaasJobAttempts = "caas_job_attempts", subject, ["action"],
+        "The pods that the newest Job has tried, by its action: create, update or remove.";
+    CaasJobDeadline = "caas_job_deadline_timestamp_seconds", subject, [],
+        "When Kubernetes will end the Job that is running. Subtract time() for the time that is left.";
     QuotaLimit = "quota_limit", fleet, QUOTA_LABELS,
         "The project's limit, in the service's own unit, as last polled. +Inf if it is unlimited.";
     QuotaUsed = "quota_used", fleet, QUOTA_LABELS,

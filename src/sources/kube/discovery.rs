@@ -78,6 +78,10 @@ pub async fn served(api: &Api) -> Result<BTreeMap<Kind, &'static str>, ApiError>
     } else {
         served.retain(|kind, _| !kind.is_for_openshift());
     }
+    // Azimuth's Kubernetes clusters have Leases too, and those are not needed.
+    if !served.contains_key(&Kind::CaasCluster) {
+        served.remove(&Kind::CaasLease);
+    }
     // An API server that has just started lists no custom groups for a moment. That is not a removal.
     if served.len() < wanted().count()
         && matches!(api.open("/readyz", PATIENCE).await, Err(ApiError::Status(500 | 503)))
