@@ -57,7 +57,7 @@ groups:
       )
   - record: stagewatch:repair_incident:seconds
     expr: |-
-      stagewatch:incident:seconds{cause=~"quota_exceeded|permission_denied|no_valid_host|loadbalancer_not_active|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cloud_controller_not_ready|node_not_joined|node_not_ready|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|unknown|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"} < 604800
+      stagewatch:incident:seconds{cause=~"quota_exceeded|permission_denied|no_valid_host|loadbalancer_not_active|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cloud_controller_not_ready|node_not_joined|node_not_ready|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|unknown|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|plan_locked|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed"} < 604800
       unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
       and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
   - record: stagewatch:own_incident:seconds
@@ -159,12 +159,16 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A controller needs a custom resource definition that is not installed.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Find the kind that is missing
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the kind that is missing
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=200 | grep -F 'no matches for kind' | tail -n 3
         {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
-        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Restart the controller
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Restart the controller
+           kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read why the operator could not register its CRDs
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=20
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend its RBAC or its Helm release, then restart it
            kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCrdMissing
@@ -190,7 +194,7 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
@@ -204,6 +208,12 @@ groups:
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
         {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the operator's pod
+           kubectl -n {{ $e.controller_namespace }} describe pods -l app.kubernetes.io/name=azimuth-caas-operator
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --previous --tail=50
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
+           kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningControllerDown
       status_url: >-
@@ -259,14 +269,20 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The project has used up an OpenStack quota.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
            {{ $e.quota_command }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
            openstack quota show --usage
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ if and $e.quota_command $e.quota_usage (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+           {{ $e.quota_command }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+           openstack quota show --usage
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningQuotaExceeded
       status_url: >-
@@ -291,13 +307,16 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's TLS certificate is not trusted.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. See which CA the credentials trust, if any
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See which CA the credentials trust, if any
            kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
-        {{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.secret (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Put the CA that issued the cloud's certificate in the key cacert of the Secret {{ $e.secret }}, or in the operator's trust bundle
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudTlsUntrusted
       status_url: >-
@@ -322,11 +341,15 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An OpenStack API does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
+      next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Find the URL that fails
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check that the OpenStack service behind that URL is up, and that the controller's pod can resolve its name and reach it
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the OpenStack service behind that URL is up, and that the controller's pod can resolve its name and reach it
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the OpenStack service behind the URL in the error is up, and that pods of the management cluster can reach it
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -350,14 +373,19 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's catalog has no endpoint for a service that is needed, in this region and interface.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the cluster's clouds.yaml
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the cluster's clouds.yaml
            openstack catalog list
-        {{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cloud has no Octavia, turn the API server's load balancer off
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cloud has no Octavia, turn the API server's load balancer off
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Correct region_name or interface
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct region_name or interface
+        {{ end }}{{ if and $e.secret (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Compare the catalog with region_name and interface in the clouds.yaml of the Secret {{ $e.secret }}, and correct them
+           openstack catalog list
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCloudServiceMissing
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -381,13 +409,19 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud credentials are missing, malformed or refused.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret exists and has the key clouds.yaml
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret exists and has the key clouds.yaml
            kubectl -n {{ $e.resource_namespace }} describe secret {{ $e.secret }}
         {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See whether the application credential az-caas-{{ $e.resource_name }} still exists, as the user who made the platform
+           openstack application credential list
+        {{ end }}{{ if and $e.resource_namespace $e.secret (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Put a new application credential in the clouds.yaml of the cluster's Secret
+           kubectl -n {{ $e.resource_namespace }} edit secret {{ $e.secret }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. A deletion is then tried again by itself. For a failed Job, choose Patch on the platform in Azimuth
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningCredentialsInvalid
       status_url: >-
@@ -412,12 +446,16 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The cloud's policy forbids a request that provisioning needs.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
            openstack role assignment list --names --auth-user --auth-project
-        {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
-        {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        {{ end }}{{ if and $e.secret (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, then put a new application credential in the Secret {{ $e.secret }}, as an old one keeps its old roles
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningPermissionDenied
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -441,12 +479,17 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Attach the subnet to a router whose gateway is on that external network
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Attach the subnet to a router whose gateway is on that external network
            openstack router list --long
-        {{ $n = print $n 1 }}{{ len $n }}. Release the floating IPs that failed attempts left behind
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Release the floating IPs that failed attempts left behind
            openstack floating ip list --status DOWN
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Attach the project's subnet to a router whose gateway is on that external network
+           openstack router list --long
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningExternalNetworkUnreachable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -470,12 +513,19 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network has no free addresses left.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
            openstack ip availability list
-        {{ $n = print $n 1 }}{{ len $n }}. Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
            openstack floating ip list --status DOWN
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See how full the networks are (as an admin)
+           openstack ip availability list
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
+           openstack floating ip list --status DOWN
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningAddressPoolExhausted
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -499,15 +549,19 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The flavor does not exist, or the project cannot see it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use
            openstack flavor list
-        {{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give one of those by name, not by ID, in a new machine template
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Give one of those by name, not by ID, in a new machine template
         {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. List the flavors that the project can use, and give the platform one of those
+           openstack flavor list
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningFlavorNotFound
       status_url: >-
@@ -532,15 +586,20 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image does not exist, the project cannot see it, or several have its name.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
            openstack image list --status active
-        {{ $n = print $n 1 }}{{ len $n }}. Upload or share the image, or make its name unique
-        {{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Upload or share the image, or make its name unique
+        {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
         {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the controller logged about this cluster
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. List the images that the project can use
+           openstack image list --status active
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Upload or share the image that the ClusterType names, or correct the ClusterType
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningImageNotFound
       status_url: >-
@@ -596,14 +655,18 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A network, subnet or router that the definition names does not exist, or the project cannot see it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see
            openstack network list --long
-        {{ if and $e.object_ref $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Correct the ID or the filter in the cluster's definition
+        {{ end }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct the ID or the filter in the cluster's definition
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
         {{ end }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster is a Helm release, check what the chart made of its values
            helm -n {{ $e.resource_namespace }} get manifest {{ $e.resource_name }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. List the networks that the project can see, and restore or share the one that the error names
+           openstack network list --long
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNetworkNotFound
       status_url: >-
@@ -628,13 +691,17 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The SSH key pair does not exist for the user that makes the servers.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the cluster's own credential
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the cluster's own credential
            openstack keypair list
-        {{ $n = print $n 1 }}{{ len $n }}. Create the key pair as that user, or take its name out of the definition
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Create the key pair as that user, or take its name out of the definition
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Key pairs belong to a user, not a project. List them with the platform's own credential, and create the one that is missing
+           openstack keypair list
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningKeypairNotFound
       status_url: >-
@@ -659,13 +726,17 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The availability zone does not exist for that service.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. List the zones. Compute and volume zones may have different names
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. List the zones. Compute and volume zones may have different names
            openstack availability zone list
-        {{ $n = print $n 1 }}{{ len $n }}. Correct the failure domain, controlPlaneAvailabilityZones or the storage class
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Correct the failure domain, controlPlaneAvailabilityZones or the storage class
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. List the zones, and correct the one that the platform or its ClusterType names
+           openstack availability zone list
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningAvailabilityZoneInvalid
       status_url: >-
@@ -690,13 +761,18 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No hypervisor has room for the server, or none meets its constraints.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
            openstack server show {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Find the server that is in ERROR, and the flavor that it asked for
+           openstack server list --status ERROR --long
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another size for the platform
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningNoValidHost
       status_url: >-
@@ -1277,7 +1353,7 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Something that is being deleted is still in use, or does not go.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
@@ -1293,6 +1369,12 @@ groups:
         {{ end }}{{ if (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
         {{ end }}{{ if and $e.host $e.host_namespace (eq $labels.platform "baremetal_host") }}{{ $n = print $n 1 }}{{ len $n }}. To detach it
            kubectl -n {{ $e.host_namespace }} annotate baremetalhosts.metal3.io {{ $e.host }} baremetalhost.metal3.io/detached=
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the error names. If something is in use, find the ports that hold it and delete their owners
+           openstack port list --long
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if and $e.container_name $e.pod_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. The operator then tries again by itself. Leave the finalizer in place, as removing it leaks servers
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningDeletionBlocked
       status_url: >-
@@ -1301,7 +1383,7 @@ groups:
       summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningStuck
     expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded"}
+      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|plan_locked|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed"}
     for: 2m
     labels:
       origin: stagewatch
@@ -1317,7 +1399,7 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
@@ -1340,6 +1422,17 @@ groups:
         {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
            oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
         {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+        {{ end }}{{ if and $e.job_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See the Job's pods
+           kubectl -n {{ $e.resource_namespace }} get pods -l job-name={{ $e.job_name }} -o wide
+        {{ end }}{{ if and $e.container_name $e.pod_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the operator logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+           stagewatch explain {{ $e.resource_name }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningStuck
       status_url: >-
@@ -2026,6 +2119,356 @@ groups:
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
       summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningPlanLocked
+    expr: stagewatch:own_incident:seconds{cause="plan_locked"}
+    for: 30s
+    labels:
+      cause: plan_locked
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The OpenTofu or Terraform state is locked by a run that no longer exists.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Check that no Job of this cluster is running
+           kubectl -n {{ $e.resource_namespace }} get jobs -l azimuth-caas-cluster={{ $e.resource_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningPlanLocked
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningLeaseFailed
+    expr: stagewatch:own_incident:seconds{cause="lease_failed"}
+    for: 30s
+    labels:
+      cause: lease_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The reservation for the platform was refused, or has not become active.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the Lease
+           kubectl -n {{ $e.resource_namespace }} get leases.scheduling.azimuth.stackhpc.com
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If it was refused, free capacity or add credits, then delete the platform and make it again
+        {{ if $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If it is only late, check that the schedule operator runs
+           kubectl -n {{ $e.controller_namespace }} logs deployment/azimuth-schedule-operator --tail=50
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningLeaseFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningJobNotScheduled
+    expr: stagewatch:own_incident:seconds{cause="job_not_scheduled"}
+    for: 30s
+    labels:
+      cause: job_not_scheduled
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The operator has made no Job for the cluster, or the Job has no pod.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Restore or mend what the error names. It is then tried again by itself
+        {{ if and $e.controller $e.controller_namespace $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the operator logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If there is no error, restart the operator, whose watch may have stalled
+           kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningJobNotScheduled
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningPodUnschedulable
+    expr: stagewatch:own_incident:seconds{cause="pod_unschedulable"}
+    for: 30s
+    labels:
+      cause: pod_unschedulable
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No node of the management cluster can take the job's pod.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
+           kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
+        {{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningPodUnschedulable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningImagePullFailed
+    expr: stagewatch:own_incident:seconds{cause="image_pull_failed"}
+    for: 30s
+    labels:
+      cause: image_pull_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image of the job's pod cannot be pulled.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
+           kubectl -n {{ $e.resource_namespace }} describe pod {{ $e.pod_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningImagePullFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningSecretMissing
+    expr: stagewatch:own_incident:seconds{cause="secret_missing"}
+    for: 30s
+    labels:
+      cause: secret_missing
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Secret that the job's pod mounts does not exist.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret is missing
+           kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A pod that is waiting then starts by itself
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningSecretMissing
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningCloneFailed
+    expr: stagewatch:own_incident:seconds{cause="clone_failed"}
+    for: 30s
+    labels:
+      cause: clone_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The appliance's git repository could not be cloned or checked out.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the ClusterType's gitUrl or gitVersion, or the pod's way to the git server and its trust bundle
+        {{ $n = print $n 1 }}{{ len $n }}. Then choose Patch on the platform in Azimuth or, if it still says Creating, delete it and make it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningCloneFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningDependenciesFailed
+    expr: stagewatch:own_incident:seconds{cause="dependencies_failed"}
+    for: 30s
+    labels:
+      cause: dependencies_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. ansible-galaxy could not install the appliance's roles and collections.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the pod's way to Galaxy and the versions in requirements.yml. If Galaxy often times out, mirror the collections
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningDependenciesFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningJobTimedOut
+    expr: stagewatch:own_incident:seconds{cause="job_timed_out"}
+    for: 30s
+    labels:
+      cause: job_timed_out
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The Job ran out of time, and Kubernetes deleted its pod.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if $e.job_name }}{{ $n = print $n 1 }}{{ len $n }}. Find out why the last task was slow. ARA lists the run under a controller whose name begins with {{ $e.job_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the appliance just needs longer, raise jobTimeout in its ClusterType
+        {{ $n = print $n 1 }}{{ len $n }}. Choose Patch on the platform in Azimuth. If that fails on the state lock, release the lock that this run left
+      runbook_url: http://localhost:19473/runbooks/ProvisioningJobTimedOut
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningHostUnreachable
+    expr: stagewatch:own_incident:seconds{cause="host_unreachable"}
+    for: 30s
+    labels:
+      cause: host_unreachable
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ansible cannot reach a server that it has made.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server runs and has its floating IP, then read its console log
+           openstack server list --name {{ $e.resource_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check its security group, and the route to it from the management cluster
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningHostUnreachable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningAnsibleTaskFailed
+    expr: stagewatch:own_incident:seconds{cause="ansible_task_failed"}
+    for: 30s
+    labels:
+      cause: ansible_task_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. An Ansible task failed, and ended the run.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        The operator logs its polling at ERROR, and the reason in status.error may be a
+        failure that Ansible ignored or rescued.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the task reports. If it waits for a service to become available, check Zenith and the server's console log
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningAnsibleTaskFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: SubjectDegraded
     expr: stagewatch:repair_incident:seconds
     for: 30s
@@ -2040,26 +2483,40 @@ groups:
         $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
         urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. {{ if eq $labels.cause "quota_exceeded" }}The project has used up an OpenStack quota.{{ end }}{{ if eq $labels.cause "permission_denied" }}The cloud's policy forbids a request that provisioning needs.{{ end }}{{ if eq $labels.cause "no_valid_host" }}No hypervisor has room for the server, or none meets its constraints.{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}The API server's load balancer does not become ACTIVE.{{ end }}{{ if eq $labels.cause "server_error" }}A server went to ERROR, or could not be made.{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}Magnum has a cluster for which the management cluster has no Cluster.{{ end }}{{ if eq $labels.cause "magnum_status_stale" }}The work is done, but Magnum has not updated the cluster's status.{{ end }}{{ if eq $labels.cause "api_server_unreachable" }}A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}The server's console log shows that kubeadm or cloud-init failed on it.{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}The nodes are Ready, but the cloud controller manager has not initialised them.{{ end }}{{ if eq $labels.cause "node_not_joined" }}A server is running, but no Node has appeared for it.{{ end }}{{ if eq $labels.cause "node_not_ready" }}A node has joined, but is not Ready.{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}An addon waits for a volume that is not being made.{{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}An addon's Service waits for a load balancer that is not being made.{{ end }}{{ if eq $labels.cause "addon_stalled" }}An addon does not finish installing.{{ end }}{{ if eq $labels.cause "unknown" }}Nothing that stagewatch could read explains it.{{ end }}{{ if eq $labels.cause "install_config_invalid" }}The installer refuses install-config.yaml.{{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}libvirt cannot make or start the bootstrap machine.{{ end }}{{ if eq $labels.cause "disk_full" }}A disk is full, usually the bootstrap machine's.{{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}The bootstrap machine cannot pull the release image.{{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}The image that was downloaded does not have the checksum that the host gives.{{ end }}{{ if eq $labels.cause "image_download_failed" }}An operating system image cannot be downloaded.{{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}A service of the bootstrap machine keeps failing.{{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}Ironic does not trust the BMC's TLS certificate.{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}The BMC refuses the user name and password, or their Secret is missing.{{ end }}{{ if eq $labels.cause "host_config_invalid" }}The host's BMC address, boot MAC address or image fields cannot be used.{{ end }}{{ if eq $labels.cause "virtual_media_failed" }}The BMC cannot attach the boot image as virtual media.{{ end }}{{ if eq $labels.cause "bmc_unreachable" }}The BMC does not answer. Over IPMI, a wrong password looks the same.{{ end }}{{ if eq $labels.cause "power_failed" }}The BMC answers, but the host's power does not change as asked.{{ end }}{{ if eq $labels.cause "root_device_not_found" }}No disk of the host fits its root device hints.{{ end }}{{ if eq $labels.cause "host_no_callback" }}The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ end }}{{ if eq $labels.cause "cleaning_failed" }}Ironic cannot clean the host's disks.{{ end }}{{ if eq $labels.cause "inspection_failed" }}Inspection fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "deploy_failed" }}The deploy fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "csr_pending" }}The host has booted and asks to join, but nobody approves its certificate request.{{ end }}{{ if eq $labels.cause "ironic_unreachable" }}Ironic does not answer.{{ end }}{{ if eq $labels.cause "no_host_available" }}A worker Machine has no host, and none is available or on its way.{{ end }}{{ if eq $labels.cause "workers_missing" }}The cluster lacks workers, and nothing is known of their hosts.{{ end }}{{ if eq $labels.cause "operator_degraded" }}A cluster operator is unavailable or degraded, though the workers are there.{{ end }}{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. {{ if eq $labels.cause "quota_exceeded" }}The project has used up an OpenStack quota.{{ end }}{{ if eq $labels.cause "permission_denied" }}The cloud's policy forbids a request that provisioning needs.{{ end }}{{ if eq $labels.cause "no_valid_host" }}No hypervisor has room for the server, or none meets its constraints.{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}The API server's load balancer does not become ACTIVE.{{ end }}{{ if eq $labels.cause "server_error" }}A server went to ERROR, or could not be made.{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}Magnum has a cluster for which the management cluster has no Cluster.{{ end }}{{ if eq $labels.cause "magnum_status_stale" }}The work is done, but Magnum has not updated the cluster's status.{{ end }}{{ if eq $labels.cause "api_server_unreachable" }}A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}The server's console log shows that kubeadm or cloud-init failed on it.{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}The nodes are Ready, but the cloud controller manager has not initialised them.{{ end }}{{ if eq $labels.cause "node_not_joined" }}A server is running, but no Node has appeared for it.{{ end }}{{ if eq $labels.cause "node_not_ready" }}A node has joined, but is not Ready.{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}An addon waits for a volume that is not being made.{{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}An addon's Service waits for a load balancer that is not being made.{{ end }}{{ if eq $labels.cause "addon_stalled" }}An addon does not finish installing.{{ end }}{{ if eq $labels.cause "unknown" }}Nothing that stagewatch could read explains it.{{ end }}{{ if eq $labels.cause "install_config_invalid" }}The installer refuses install-config.yaml.{{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}libvirt cannot make or start the bootstrap machine.{{ end }}{{ if eq $labels.cause "disk_full" }}A disk is full, usually the bootstrap machine's.{{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}The bootstrap machine cannot pull the release image.{{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}The image that was downloaded does not have the checksum that the host gives.{{ end }}{{ if eq $labels.cause "image_download_failed" }}An operating system image cannot be downloaded.{{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}A service of the bootstrap machine keeps failing.{{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}Ironic does not trust the BMC's TLS certificate.{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}The BMC refuses the user name and password, or their Secret is missing.{{ end }}{{ if eq $labels.cause "host_config_invalid" }}The host's BMC address, boot MAC address or image fields cannot be used.{{ end }}{{ if eq $labels.cause "virtual_media_failed" }}The BMC cannot attach the boot image as virtual media.{{ end }}{{ if eq $labels.cause "bmc_unreachable" }}The BMC does not answer. Over IPMI, a wrong password looks the same.{{ end }}{{ if eq $labels.cause "power_failed" }}The BMC answers, but the host's power does not change as asked.{{ end }}{{ if eq $labels.cause "root_device_not_found" }}No disk of the host fits its root device hints.{{ end }}{{ if eq $labels.cause "host_no_callback" }}The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ end }}{{ if eq $labels.cause "cleaning_failed" }}Ironic cannot clean the host's disks.{{ end }}{{ if eq $labels.cause "inspection_failed" }}Inspection fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "deploy_failed" }}The deploy fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "csr_pending" }}The host has booted and asks to join, but nobody approves its certificate request.{{ end }}{{ if eq $labels.cause "ironic_unreachable" }}Ironic does not answer.{{ end }}{{ if eq $labels.cause "no_host_available" }}A worker Machine has no host, and none is available or on its way.{{ end }}{{ if eq $labels.cause "workers_missing" }}The cluster lacks workers, and nothing is known of their hosts.{{ end }}{{ if eq $labels.cause "operator_degraded" }}A cluster operator is unavailable or degraded, though the workers are there.{{ end }}{{ if eq $labels.cause "plan_locked" }}The OpenTofu or Terraform state is locked by a run that no longer exists.{{ end }}{{ if eq $labels.cause "lease_failed" }}The reservation for the platform was refused, or has not become active.{{ end }}{{ if eq $labels.cause "job_not_scheduled" }}The operator has made no Job for the cluster, or the Job has no pod.{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}No node of the management cluster can take the job's pod.{{ end }}{{ if eq $labels.cause "image_pull_failed" }}The image of the job's pod cannot be pulled.{{ end }}{{ if eq $labels.cause "secret_missing" }}A Secret that the job's pod mounts does not exist.{{ end }}{{ if eq $labels.cause "clone_failed" }}The appliance's git repository could not be cloned or checked out.{{ end }}{{ if eq $labels.cause "dependencies_failed" }}ansible-galaxy could not install the appliance's roles and collections.{{ end }}{{ if eq $labels.cause "job_timed_out" }}The Job ran out of time, and Kubernetes deleted its pod.{{ end }}{{ if eq $labels.cause "host_unreachable" }}Ansible cannot reach a server that it has made.{{ end }}{{ if eq $labels.cause "ansible_task_failed" }}An Ansible task failed, and ended the run.{{ end }}{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ if eq $labels.cause "quota_exceeded" }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ if eq $labels.cause "quota_exceeded" }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
            {{ $e.quota_command }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
            openstack quota show --usage
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
-        {{ end }}{{ end }}{{ if eq $labels.cause "permission_denied" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
+        {{ end }}{{ if and $e.quota_command $e.quota_usage (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
+           {{ $e.quota_command }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+           openstack quota show --usage
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "permission_denied" }}{{ $n := "" }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See which roles the user has in the project
            openstack role assignment list --names --auth-user --auth-project
-        {{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
-        {{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
-        {{ end }}{{ if eq $labels.cause "no_valid_host" }}{{ $n := "" }}{{ if $e.server_id }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. If the request was for a particular floating IP, allocate that address beforehand
+        {{ end }}{{ if and $e.secret (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Grant the role that the request needs, then put a new application credential in the Secret {{ $e.secret }}, as an old one keeps its old roles
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "no_valid_host" }}{{ $n := "" }}{{ if and $e.server_id (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. See the flavor, zone and server group that it asked for
            openstack server show {{ $e.server_id }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
-        {{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
+        {{ end }}{{ if (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another flavor, zone or server group policy
+        {{ end }}{{ if and $e.machine $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Once that is fixed, delete the Machine, because a server that failed is not tried again
            kubectl -n {{ $e.resource_namespace }} delete machines.cluster.x-k8s.io {{ $e.machine }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Find the server that is in ERROR, and the flavor that it asked for
+           openstack server list --status ERROR --long
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Add capacity, or choose another size for the platform
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
         {{ end }}{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}{{ $n := "" }}{{ if $e.load_balancer_id }}{{ $n = print $n 1 }}{{ len $n }}. Look at its provisioning status
            openstack loadbalancer show {{ $e.load_balancer_id }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Look for load balancers that stay in PENDING_CREATE or ERROR
@@ -2171,6 +2628,17 @@ groups:
         {{ end }}{{ if (eq $labels.platform "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. If the cluster answers, gather its objects and ask again
            oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather
         {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+        {{ end }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
+           kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
+        {{ end }}{{ if and $e.job_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See the Job's pods
+           kubectl -n {{ $e.resource_namespace }} get pods -l job-name={{ $e.job_name }} -o wide
+        {{ end }}{{ if and $e.container_name $e.pod_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if and $e.controller $e.controller_namespace $e.resource_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read what the operator logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.resource_name (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
+           stagewatch explain {{ $e.resource_name }}
         {{ end }}{{ end }}{{ if eq $labels.cause "install_config_invalid" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
         {{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
            sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
@@ -2273,6 +2741,55 @@ groups:
         {{ end }}{{ if eq $labels.cause "operator_degraded" }}{{ $n := "" }}{{ if $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
            oc describe clusteroperator {{ $e.operator }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
+        {{ end }}{{ if eq $labels.cause "plan_locked" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Check that no Job of this cluster is running
+           kubectl -n {{ $e.resource_namespace }} get jobs -l azimuth-caas-cluster={{ $e.resource_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "lease_failed" }}{{ $n := "" }}{{ if $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the Lease
+           kubectl -n {{ $e.resource_namespace }} get leases.scheduling.azimuth.stackhpc.com
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If it was refused, free capacity or add credits, then delete the platform and make it again
+        {{ if $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If it is only late, check that the schedule operator runs
+           kubectl -n {{ $e.controller_namespace }} logs deployment/azimuth-schedule-operator --tail=50
+        {{ end }}{{ end }}{{ if eq $labels.cause "job_not_scheduled" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Restore or mend what the error names. It is then tried again by itself
+        {{ if and $e.controller $e.controller_namespace $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read what the operator logged about this cluster
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
+        {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If there is no error, restart the operator, whose watch may have stalled
+           kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
+           kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
+        {{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if eq $labels.cause "image_pull_failed" }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
+           kubectl -n {{ $e.resource_namespace }} describe pod {{ $e.pod_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if eq $labels.cause "secret_missing" }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret is missing
+           kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A pod that is waiting then starts by itself
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if eq $labels.cause "clone_failed" }}{{ $n := "" }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend the ClusterType's gitUrl or gitVersion, or the pod's way to the git server and its trust bundle
+        {{ $n = print $n 1 }}{{ len $n }}. Then choose Patch on the platform in Azimuth or, if it still says Creating, delete it and make it again
+        {{ end }}{{ if eq $labels.cause "dependencies_failed" }}{{ $n := "" }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check the pod's way to Galaxy and the versions in requirements.yml. If Galaxy often times out, mirror the collections
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if eq $labels.cause "job_timed_out" }}{{ $n := "" }}{{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if $e.job_name }}{{ $n = print $n 1 }}{{ len $n }}. Find out why the last task was slow. ARA lists the run under a controller whose name begins with {{ $e.job_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If the appliance just needs longer, raise jobTimeout in its ClusterType
+        {{ $n = print $n 1 }}{{ len $n }}. Choose Patch on the platform in Azimuth. If that fails on the state lock, release the lock that this run left
+        {{ end }}{{ if eq $labels.cause "host_unreachable" }}{{ $n := "" }}{{ if $e.resource_name }}{{ $n = print $n 1 }}{{ len $n }}. Check that the server runs and has its floating IP, then read its console log
+           openstack server list --name {{ $e.resource_name }}
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check its security group, and the route to it from the management cluster
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "ansible_task_failed" }}{{ $n := "" }}{{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if and $e.container_name $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of the job's log
+           kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the task reports. If it waits for a service to become available, check Zenith and the server's console log
+        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
@@ -2358,6 +2875,12 @@ groups:
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Read the end of baremetal-operator's log
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --tail=50
         {{ end }}{{ if (eq $labels.platform "baremetal_host" "openshift") }}{{ $n = print $n 1 }}{{ len $n }}. Repair them. On OpenShift, check the interface that the Provisioning resource names
+        {{ end }}{{ if and $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the operator's pod
+           kubectl -n {{ $e.controller_namespace }} describe pods -l app.kubernetes.io/name=azimuth-caas-operator
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read why it stopped
+           kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --previous --tail=50
+        {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
+           kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
       status_url: http://localhost:19473/

@@ -25,6 +25,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("magnum.yaml", include_str!("catalogue/magnum.yaml")),
     ("capi.yaml", include_str!("catalogue/capi.yaml")),
     ("metal.yaml", include_str!("catalogue/metal.yaml")),
+    ("caas.yaml", include_str!("catalogue/caas.yaml")),
 ];
 
 /// Who can put it right.

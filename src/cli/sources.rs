@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::run::Driver;
-use crate::sources::{Sink, Task, Update, boot_callback, files, kube, openstack};
+use crate::sources::{Sink, Task, Update, ara, boot_callback, files, kube, openstack};
 
 /// The sources run for as long as the tasks are kept.
 pub async fn live(engine: Engine, config: &Config) -> anyhow::Result<(Driver, Vec<Task>)> {
@@ -21,6 +21,7 @@ pub async fn live(engine: Engine, config: &Config) -> anyhow::Result<(Driver, Ve
         tasks.push(files::follow::install_dir(folder, secrets.clone(), &sink).await);
     }
     if config.kubernetes.enabled {
+        tasks.extend(ara::start(&config.caas.ara, &sink, wanted.clone()).await);
         tasks.push(kube::start(config, secrets, sink, wanted).await);
     }
     Ok((Driver::new(engine, updates, wants), tasks))

@@ -35,7 +35,11 @@ impl Budgets {
 
 impl Config {
     pub fn budget(&self, platform: &Platform, namespace: &str, stage: &str) -> Duration {
+        self.budget_if_set(platform, namespace, stage).or(platform.default_budget(stage)).unwrap_or_default()
+    }
+
+    pub fn budget_if_set(&self, platform: &Platform, namespace: &str, stage: &str) -> Option<Duration> {
         let local = self.namespace_budgets.get(namespace).and_then(|budgets| budgets.get(platform, stage));
-        local.or(self.budgets.get(platform, stage)).or(platform.default_budget(stage)).unwrap_or_default()
+        local.or(self.budgets.get(platform, stage))
     }
 }

@@ -3,6 +3,7 @@
 
 mod alerts;
 mod budgets;
+mod caas;
 mod file;
 mod ignore;
 mod metal;
@@ -20,6 +21,7 @@ use serde::Deserialize;
 
 pub use alerts::{Alertmanager, Alerts, Email, PagerDuty, Slack};
 pub use budgets::Budgets;
+pub use caas::{Ara, Caas};
 pub use ignore::Ignore;
 pub use metal::{BootCallback, Ironic, OpenShift};
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
@@ -39,6 +41,7 @@ pub struct Config {
     pub ironic: Ironic,
     pub openshift: OpenShift,
     pub boot_callback: BootCallback,
+    pub caas: Caas,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
     pub definite_after: Span,
@@ -61,6 +64,7 @@ impl Default for Config {
             ironic: Ironic::default(),
             openshift: OpenShift::default(),
             boot_callback: BootCallback::default(),
+            caas: Caas::default(),
             budgets: Budgets::default(),
             namespace_budgets: BTreeMap::new(),
             definite_after: Span::minutes(2),
@@ -231,7 +235,9 @@ impl Config {
         let merged = from_file.add_source(variables).build().and_then(config::Config::try_deserialize);
         config = merged.map_err(file::complaint).context("a STAGEWATCH__ variable")?;
         if config.paths().any(|path| path.as_os_str().is_empty()) {
-            bail!("state_file, kubernetes.kubeconfig or causes.extra_files has an empty path");
+            bail!(
+                "state_file, kubernetes.kubeconfig, a file of caas.ara or causes.extra_files has an empty path"
+            );
         }
         for path in config.paths().filter(|path| in_file.contains(path)) {
             *path = file::resolve(path, folder);
@@ -245,6 +251,8 @@ impl Config {
         self.state_file
             .iter_mut()
             .chain(&mut self.kubernetes.kubeconfig)
+            .chain(&mut self.caas.ara.password_file)
+            .chain(&mut self.caas.ara.ca_file)
             .chain(&mut self.causes.extra_files.0)
             .chain(&mut self.web.config_file)
             .chain(&mut self.ironic.password_file)
@@ -255,6 +263,7 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         self.openstack.check()?;
+        self.caas.check()?;
         self.check_metal()?;
         self.alerts.check(&self.alertmanager)?;
         self.budgets.check().context("budgets")?;

@@ -1,5 +1,6 @@
 //! An invented fleet, written as the documents that real controllers would write, and read by the real parsers.
 
+mod caas;
 pub mod capi;
 mod cloud;
 mod metal;
@@ -53,6 +54,7 @@ pub fn updates(began: Timestamp, now: Timestamp) -> Vec<Update> {
     }
     loader.document("demo", capi::controllers().into(), None);
     loader.add("capo-controller-manager.log", &log);
+    caas::add(&mut loader, began, now);
     loader.document("demo", metal::documents(began).into(), None);
     loader.add("install.log", &metal::log(began));
 

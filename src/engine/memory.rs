@@ -63,6 +63,12 @@ impl Memory {
         self.uid.is_empty() || root.tags().is_none_or(|tags| tags.uid == self.uid)
     }
 
+    /// With the stage that it held up.
+    pub fn last_cause(&self) -> Option<(Str, Evidence)> {
+        let fault = self.fault.as_ref().filter(|fault| fault.was_cause)?;
+        Some((self.stage.as_ref()?.name.clone(), fault.evidence.clone()))
+    }
+
     /// Catches up with an assessment, and gives its findings the times that retries have reset. Returns the cause
     /// that still holds although its evidence has been erased.
     pub fn follow(&mut self, seen: &mut Assessment, now: Timestamp) -> Option<Finding> {

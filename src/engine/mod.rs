@@ -67,6 +67,8 @@ impl Engine {
             clouds: config.openstack.cloud_names().iter().filter(|_| live).map(Into::into).collect(),
             cluster_credentials: live && config.openstack.cluster_credentials.enabled,
             console_logs: config.openstack.console_logs,
+            job_logs: live && config.kubernetes.logs.enabled,
+            ara: live && config.caas.ara.url.is_some(),
             projects: config.openstack.namespaces.clone(),
         };
         Self {
@@ -129,7 +131,7 @@ impl Engine {
         if let Some(root) = object.key.kind.implies() {
             self.put(Object::outside(Key::new(root, "", ""), None, crate::facts::Body::Empty));
         }
-        if Platform::of_root(object.key.kind).is_some() && self.store.get(&object.key).is_none() {
+        if Platform::may_be_root(&object) && self.store.get(&object.key).is_none() {
             self.dirty.insert(object.key.clone());
         }
         if self.store.get(&object.key) != Some(&object) {
@@ -177,6 +179,7 @@ impl Engine {
         let mut memory =
             remembered.filter(|it| root.is_none_or(|root| it.is_about(root))).cloned().unwrap_or_default();
         view.was_ready = memory.was_ready;
+        view.recalled = memory.last_cause();
         let assessment = root.and_then(|root| (platform.assess)(&view, root));
         let verdict = assessment.map(|it| verdict::reach(&view, &self.config, platform, it, &mut memory));
         let reads = view.into_reads();

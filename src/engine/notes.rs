@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::causes::{Catalogue, Speaker};
+use crate::facts::caas::{self, remarks};
 use crate::facts::store::{Note, Store};
 use crate::facts::{Kind, Remark, Tone};
 
@@ -12,6 +13,7 @@ const MAX_ORPHANS: usize = 5_000;
 
 pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Timestamp) {
     let Remark { about, tone, origin, text, first, last } = remark;
+    let Some(about) = remarks::filed_under(about) else { return };
     if matches!(
         about.kind,
         Kind::Pod | Kind::Node | Kind::Service | Kind::PersistentVolumeClaim | Kind::Deployment
@@ -34,6 +36,7 @@ pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Times
         Tone::Error => {
             let speaker = match about.kind {
                 Kind::BareMetalHost => Speaker::On("baremetal_host"),
+                _ if remarks::is_about_caas(&about) => Speaker::On(caas::PLATFORM),
                 kind if kind.talks_to_cloud() => Speaker::Cloud,
                 _ => Speaker::Kubernetes,
             };

@@ -20,7 +20,12 @@ pub fn budget(config: &Config, platform: &Platform, subject: &Assessment, stage:
         .iter()
         .filter(|(key, _)| budget_stage(key).is_some_and(|named| named == stage));
     let own = own.find_map(|(_, value)| value.parse::<Span>().ok());
-    own.map_or_else(|| config.budget(platform, &subject.identity.namespace, stage), |span| span.0)
+    let configured = || config.budget_if_set(platform, &subject.identity.namespace, stage);
+    let longer = subject.longer_budget.filter(|(named, _)| *named == stage).map(|(_, budget)| budget);
+    own.map(|span| span.0)
+        .or_else(configured)
+        .or(platform.default_budget(stage).max(longer))
+        .unwrap_or_default()
 }
 
 /// Hyphens are the custom in annotations, so they may stand for a stage's underscores.

@@ -59,6 +59,7 @@ pub fn reach(
         alerting,
         ignored,
         stages,
+        activity: redact::clean(&seen.activity),
         symptoms: diagnosis::symptoms(&seen, root),
         missing_evidence: missing.map(|text| redact::clean(text)).collect(),
         warnings: settings::warnings(platform, &seen).iter().map(|text| redact::clean(text)).collect(),

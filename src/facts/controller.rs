@@ -9,6 +9,7 @@ pub enum Controller {
     KubeadmControlPlane,
     KubeadmBootstrap,
     AddonProvider,
+    Caas,
     BareMetalOperator,
 }
 
@@ -26,6 +27,7 @@ impl Controller {
         Self::KubeadmControlPlane,
         Self::KubeadmBootstrap,
         Self::AddonProvider,
+        Self::Caas,
         Self::BareMetalOperator,
     ];
 
@@ -45,6 +47,7 @@ impl Controller {
             ),
             Self::BareMetalOperator => ("baremetal-operator-system", "baremetal-operator", None),
             Self::AddonProvider => ("capi-addon-system", "cluster-api-addon-provider", None),
+            Self::Caas => ("azimuth", "azimuth-caas-operator", None),
         };
         Identity { namespace, deployment, provider }
     }
@@ -57,6 +60,7 @@ impl Controller {
     pub fn platform(self) -> &'static str {
         match self {
             Self::BareMetalOperator => "baremetal_host",
+            Self::Caas => super::caas::PLATFORM,
             _ => "capi",
         }
     }
@@ -72,8 +76,8 @@ impl Controller {
 
     /// From the name of a Deployment, one of its pods or a saved log. Helm may put a release name in front.
     pub fn named(name: &str) -> Option<Self> {
-        // OpenShift's operator of that operator is another program.
-        let name = name.replace("cluster-baremetal-operator", "");
+        // OpenShift's operator of that operator is another program, and so is the CaaS operator's ARA.
+        let name = name.replace("cluster-baremetal-operator", "").replace("caas-operator-ara", "");
         Self::ALL.iter().copied().find(|controller| name.contains(controller.name()))
     }
 

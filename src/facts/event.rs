@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Key, Kind, Origin, Remark, Str, Tone, bounded, wire};
+use super::{Key, Kind, Origin, Remark, Str, Tone, bounded, caas, wire};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -37,6 +37,7 @@ struct Involved {
     kind: Str,
     namespace: Option<Str>,
     name: Str,
+    field_path: Str,
 }
 
 #[derive(Default, Deserialize)]
@@ -52,7 +53,7 @@ pub(super) fn parse(json: &[u8]) -> Result<Option<Remark>, String> {
         Some(version) => Kind::find(version, &involved.kind),
         None => Kind::named(&involved.kind),
     };
-    let Some(kind) = kind else { return Ok(None) };
+    let Some(mut kind) = kind else { return Ok(None) };
     // `Failedcreatevolume` and `MachineMarkedUnhealthy` have the type Normal.
     let bad_news = event.reason.starts_with("Failed") || event.reason == "MachineMarkedUnhealthy";
     let tone = if kind == Kind::BareMetalHost {
@@ -64,6 +65,12 @@ pub(super) fn parse(json: &[u8]) -> Result<Option<Remark>, String> {
         Tone::Error
     } else if kind.talks_to_cloud() && event.reason.starts_with("Successfulcreate") {
         Tone::Progress
+    } else if kind == Kind::Pod
+        && let Some(step) =
+            caas::remarks::pod_step(&involved.name, &event.reason, &involved.field_path, &event.message)
+    {
+        kind = Kind::JobPod;
+        step
     } else {
         return Ok(None);
     };

@@ -9,7 +9,7 @@ use once_cell::sync::Lazy;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Controller, Key, Kind, MAX_TEXT, Origin, Remark, Tone, bounded};
+use super::{Controller, Key, Kind, MAX_TEXT, Origin, Remark, Tone, bounded, caas};
 
 /// What CAPO says at the end of a reconcile that worked. "Reconciled Bastion" comes before the end.
 const SUCCESSES: &[&str] = &[
@@ -84,6 +84,7 @@ impl LogParser {
             }
         }
         match line.as_bytes().first() {
+            _ if self.controller == Some(Controller::Caas) => out.extend(caas_operator(line, stamp)),
             Some(b'E' | b'W' | b'I' | b'F') => self.klog(line, stamp, now, out),
             Some(b'{') => out.extend(json(line, stamp).and_then(|entry| self.remark(entry))),
             Some(b'[') => kopf(line, stamp, out),
@@ -242,23 +243,37 @@ fn waiting_host(host: &Value, message: &str, entry: Entry) -> Option<Entry> {
     })
 }
 
-/// kopf does not name the kind, so the remark goes to both that the addon provider handles.
-fn kopf(line: &str, stamp: Option<Timestamp>, out: &mut Vec<Remark>) {
-    let Some(found) = KOPF.captures(line) else { return };
+/// kopf does not name the kind, so that is the caller's guess.
+fn kopf_remark(line: &str, stamp: Option<Timestamp>, kind: Kind) -> Option<Remark> {
+    let found = KOPF.captures(line)?;
     let tone = match &found[2] {
         "ERROR" => Tone::Error,
         _ if found[5].starts_with("Handler ") && found[5].ends_with("succeeded.") => Tone::Success,
-        _ => return,
+        _ => return None,
     };
     let at = stamp.or_else(|| TimeZone::UTC.to_timestamp(found[1].parse::<DateTime>().ok()?).ok());
-    out.extend([Kind::HelmRelease, Kind::Manifests].map(|kind| Remark {
+    Some(Remark {
         about: Key::new(kind, &found[3], &found[4]),
         tone,
         origin: Origin::Log,
         text: bounded(&found[5]),
         first: at,
         last: at,
-    }));
+    })
+}
+
+/// The remark goes to both kinds that the addon provider handles.
+fn kopf(line: &str, stamp: Option<Timestamp>, out: &mut Vec<Remark>) {
+    out.extend(
+        [Kind::HelmRelease, Kind::Manifests].into_iter().filter_map(|kind| kopf_remark(line, stamp, kind)),
+    );
+}
+
+fn caas_operator(line: &str, stamp: Option<Timestamp>) -> Option<Remark> {
+    match kopf_remark(line, stamp, Kind::CaasCluster) {
+        Some(remark) => caas::remarks::of_handler(remark),
+        None => caas::remarks::of_startup(line, stamp),
+    }
 }
 
 #[cfg(test)]

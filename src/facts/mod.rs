@@ -1,6 +1,7 @@
 //! Small typed observations and their parsers. A live watch and a saved file both come through here.
 
 pub mod addon;
+pub mod caas;
 pub mod capi;
 pub mod capo;
 pub mod cloud;
@@ -108,6 +109,9 @@ pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Fact>, String> {
         Kind::Service => native::service(json),
         Kind::Namespace => native::namespace(json),
         Kind::OpenStackMachineTemplate => plan::template(json),
+        Kind::CaasCluster | Kind::CaasLease | Kind::Job | Kind::JobPod => {
+            return Ok(caas::parse(kind, json)?.map(|found| Fact::Object(Box::new(found))));
+        }
         _ => return Ok(None),
     };
     object.map(|object| Some(Fact::Object(Box::new(object))))

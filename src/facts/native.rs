@@ -1,5 +1,6 @@
 //! Kubernetes' built-in kinds: the controllers' Deployments and pods, and what is read in a workload cluster.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -45,6 +46,16 @@ pub struct Container {
     pub has_log: bool,
     /// Why it is not running, where that is more than starting up.
     pub trouble: Option<String>,
+    /// When the run that is going on began.
+    pub started: Option<Timestamp>,
+    pub last_run: Option<Box<LastRun>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LastRun {
+    pub reason: Str,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
 }
 
 impl Pod {
@@ -116,12 +127,13 @@ struct ContainerStatus {
     name: Str,
     restart_count: u32,
     state: ContainerState,
+    last_state: ContainerState,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ContainerState {
-    running: Option<IgnoredAny>,
+    running: Option<Stop>,
     waiting: Option<Stop>,
     terminated: Option<Stop>,
 }
@@ -132,6 +144,8 @@ struct Stop {
     reason: Str,
     message: String,
     exit_code: i64,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
 }
 
 fn container(status: ContainerStatus, init: bool) -> Container {
@@ -145,7 +159,10 @@ fn container(status: ContainerStatus, init: bool) -> Container {
             bounded(&format!("{}: {}", stop.reason, stop.message))
         }
     });
-    Container { name: status.name, init, restarts: status.restart_count, has_log, trouble }
+    let last_run = (status.last_state.terminated)
+        .map(|it| Box::new(LastRun { reason: it.reason, started: it.started_at, finished: it.finished_at }));
+    let started = running.and_then(|run| run.started_at);
+    Container { name: status.name, init, restarts: status.restart_count, has_log, trouble, started, last_run }
 }
 
 pub(super) fn pod(json: &[u8]) -> Result<Object, String> {

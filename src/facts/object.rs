@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, Kind, Str, addon, capi, capo, cloud, magnum, native, plan};
+use super::{Conditions, Kind, Str, addon, caas, capi, capo, cloud, magnum, native, plan};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
@@ -97,6 +97,7 @@ bodies! {
     Namespace(native::Namespace) => namespace: native::Namespace;
     Shape(Box<plan::Shape>) => shape: plan::Shape;
     Metal(Box<super::metal::Metal>) => metal: super::metal::Metal;
+    Caas(Box<caas::Caas>) => caas: caas::Caas;
     Magnum(Box<magnum::Record>) => magnum: magnum::Record;
     Quotas(std::sync::Arc<cloud::Quotas>) => quotas: cloud::Quotas;
     Flavors(Vec<cloud::Flavor>) => flavors: [cloud::Flavor];
@@ -121,6 +122,9 @@ impl Object {
 
     /// `None` unless this can be a subject's top object.
     pub fn tags(&self) -> Option<&Tags> {
-        self.cluster().map(|cluster| &cluster.tags).or(self.host().map(|host| &host.tags))
+        self.cluster()
+            .map(|cluster| &cluster.tags)
+            .or(self.host().map(|host| &host.tags))
+            .or(self.caas_cluster().map(|it| &it.tags))
     }
 }

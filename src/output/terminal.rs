@@ -65,6 +65,10 @@ fn details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
     for stage in &subject.stages {
         stage_line(out, subject, stage, now)?;
     }
+    if !subject.activity.is_empty() {
+        writeln!(out)?;
+        wrapped(out, "  ", &format!("Now in {}.", subject.activity))?;
+    }
     if let Some(cause) = &subject.cause {
         root_cause(out, cause)?;
     }

@@ -1,5 +1,7 @@
 //! What a platform tells the engine about one subject. Text in here is not yet redacted.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,10 @@ pub struct Assessment {
     pub afterwards: bool,
     /// Something has given up waiting for the stage, so it is overdue whatever its clock says.
     pub overdue: bool,
+    /// Completes "Now in ...".
+    pub activity: String,
+    /// The subject's own definition expects this stage to outlast its default budget. A setting still wins.
+    pub longer_budget: Option<(&'static str, Duration)>,
     pub paused: bool,
     pub degraded: bool,
     pub degraded_since: Option<Timestamp>,
@@ -171,6 +177,24 @@ pub enum Want {
         host: Key,
         names: Vec<Str>,
     },
+    /// What was read of other containers of this Job is kept too.
+    JobLogs {
+        job: Key,
+        containers: Vec<JobContainer>,
+    },
+    /// ARA's record of this Job.
+    Playbook {
+        job: Key,
+        made: Option<Timestamp>,
+        ended: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct JobContainer {
+    pub pod: Str,
+    pub name: Str,
+    pub ended: bool,
 }
 
 /// An entry of the `clouds.yaml` in a cluster's Secret.

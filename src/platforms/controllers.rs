@@ -19,12 +19,12 @@ const RESTART: Duration = Duration::from_mins(2);
 /// A reconcile that goes on failing is tried again within this time.
 pub const LONGEST_RETRY: Duration = Duration::from_mins(20);
 
-fn deployments<'a>(view: &View<'a>, controller: Controller) -> Vec<&'a Object> {
+pub(super) fn deployments<'a>(view: &View<'a>, controller: Controller) -> Vec<&'a Object> {
     view.members(Kind::Deployment, controller.name(), None)
 }
 
 /// A Deployment that is scaled to zero still says Available, so count its replicas.
-fn is_up(deployment: &Object) -> bool {
+pub(super) fn is_up(deployment: &Object) -> bool {
     deployment.deployment().is_some_and(|it| it.available > 0)
 }
 
@@ -40,7 +40,7 @@ pub fn address<'a>(view: &View<'a>, controller: Controller) -> (&'a str, &'a str
     }
 }
 
-fn blame(view: &View, controller: Controller, finding: Finding) -> Finding {
+pub(super) fn blame(view: &View, controller: Controller, finding: Finding) -> Finding {
     let (namespace, name) = address(view, controller);
     finding
         .elsewhere()
@@ -76,7 +76,7 @@ fn missing_crd(view: &View, controller: Controller) -> Option<Finding> {
     Some(blame(view, controller, finding.since(note.first)))
 }
 
-fn down(view: &View, controller: Controller) -> Option<Finding> {
+pub(super) fn down(view: &View, controller: Controller) -> Option<Finding> {
     let found = deployments(view, controller);
     let object = found.first().filter(|_| !found.iter().any(|deployment| is_up(deployment)))?;
     let deployment = object.deployment()?;

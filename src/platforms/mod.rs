@@ -3,6 +3,7 @@
 //! A platform does no I/O and applies no budget. The engine turns its assessment into a verdict.
 
 mod assessment;
+mod caas;
 pub mod capi;
 mod cloud;
 mod conditions;
@@ -14,12 +15,12 @@ mod view;
 use std::time::Duration;
 
 pub use assessment::{
-    Assessment, Credential, Current, Evidence, Finding, Milestone, StageProgress, Want, Wish,
+    Assessment, Credential, Current, Evidence, Finding, JobContainer, Milestone, StageProgress, Want, Wish,
 };
 pub use conditions::{condition_samples, word};
 pub use view::{Settings, View};
 
-use crate::facts::{Kind, Object};
+use crate::facts::{Controller, Kind, Object};
 
 pub const DELETION: &str = "deletion";
 pub const UPGRADE: &str = "upgrade";
@@ -45,7 +46,7 @@ pub struct Platform {
 }
 
 pub const ALL: &[&Platform] =
-    &[&capi::PLATFORM, &magnum::PLATFORM, &metal::host::PLATFORM, &metal::install::PLATFORM];
+    &[&capi::PLATFORM, &magnum::PLATFORM, &caas::PLATFORM, &metal::host::PLATFORM, &metal::install::PLATFORM];
 
 impl Platform {
     pub fn named(name: &str) -> Option<&'static Platform> {
@@ -55,7 +56,13 @@ impl Platform {
     pub fn of_root(kind: Kind) -> Option<&'static Platform> {
         // Where there are no BareMetalHosts, Ironic's nodes stand for them.
         let kind = if kind == Kind::IronicNode { Kind::BareMetalHost } else { kind };
-        ALL.iter().copied().find(|platform| platform.root == kind)
+        ALL.iter().copied().chain([&caas::OPERATOR]).find(|platform| platform.root == kind)
+    }
+
+    pub fn may_be_root(object: &Object) -> bool {
+        let is_other_deployment =
+            object.deployment().is_some_and(|it| it.controller != Some(Controller::Caas));
+        Self::of_root(object.key.kind).is_some() && !is_other_deployment
     }
 
     pub fn default_budget(&self, stage: &str) -> Option<Duration> {

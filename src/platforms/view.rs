@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::Evidence;
 use crate::causes::Catalogue;
 use crate::config::Mapping;
 use crate::facts::store::{Coverage, Notes, Store, Topic};
@@ -22,6 +23,8 @@ pub struct Settings {
     pub clouds: Vec<Str>,
     pub cluster_credentials: bool,
     pub console_logs: bool,
+    pub job_logs: bool,
+    pub ara: bool,
     /// By namespace.
     pub projects: BTreeMap<String, Mapping>,
 }
@@ -43,12 +46,14 @@ pub struct View<'a> {
     pub now: Timestamp,
     /// The engine has seen this subject ready.
     pub was_ready: bool,
+    /// The stage and the cause of its last verdict.
+    pub recalled: Option<(Str, Evidence)>,
     reads: RefCell<Reads>,
 }
 
 impl<'a> View<'a> {
     pub fn new(store: &'a Store, catalogue: &'a Catalogue, settings: &'a Settings, now: Timestamp) -> Self {
-        Self { store, catalogue, settings, now, was_ready: false, reads: RefCell::default() }
+        Self { store, catalogue, settings, now, was_ready: false, recalled: None, reads: RefCell::default() }
     }
 
     pub fn into_reads(self) -> Reads {

@@ -111,6 +111,9 @@ pub struct Subject {
     /// It has made no progress for so long that it is no longer news.
     pub long_stuck: bool,
     pub stages: Vec<Stage>,
+    /// What it is busy with inside its stage, such as an Ansible task.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub activity: String,
     pub symptoms: Vec<Observation>,
     pub missing_evidence: Vec<String>,
     /// The quotas that it needs, or that it lacks room in.

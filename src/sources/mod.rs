@@ -1,5 +1,6 @@
 //! Where facts come from. Each source reports its own health, and none ever writes to what it reads.
 
+pub mod ara;
 pub mod boot_callback;
 pub mod files;
 pub mod kube;

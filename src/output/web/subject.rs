@@ -80,6 +80,7 @@ pub fn page(web: &Web, subject: &Subject, now: Timestamp) -> Page {
         "cause": cause,
         "first_seen": cause.and_then(|cause| cause.since).map(moment),
         "explained": cause.is_some_and(|cause| cause.code != UNKNOWN),
+        "activity": subject.activity,
         "symptoms": subject.symptoms,
         "missing_evidence": subject.missing_evidence,
         "warnings": subject.warnings,

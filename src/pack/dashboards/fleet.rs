@@ -28,6 +28,7 @@ fn fill(context: &Context, board: &mut Board) {
     board.row(4, wider_trouble(context, all, queries).map(|panel| (6, panel)));
     board.row(8, [(12, causes(context, queries)), (12, history::by_state(queries))]);
     board.row(9, [(24, under_way(context, queries))]);
+    board.row(8, [(24, super::caas::jobs(context, queries))]);
 }
 
 fn subjects_in(queries: &Queries, state: State) -> Panel {

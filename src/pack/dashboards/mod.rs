@@ -1,6 +1,7 @@
 //! Grafana's dashboards: a file for each, beside the builders that they share.
 
 mod board;
+mod caas;
 mod field;
 mod fleet;
 mod health;

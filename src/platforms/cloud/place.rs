@@ -10,10 +10,11 @@ pub struct Place<'a> {
     quotas: Vec<&'a Quotas>,
 }
 
-/// magnum-capi-helm names a namespace after its project.
+/// magnum-capi-helm names a namespace after its project, as Azimuth did before March 2024.
 fn project_in_name(namespace: &str) -> Option<&str> {
     namespace
         .strip_prefix("magnum-")
+        .or(namespace.strip_prefix("caas-"))
         .filter(|id| id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 

@@ -1,5 +1,6 @@
 //! Saved files, folders and archives. Nothing here touches the network.
 
+mod caas;
 mod documents;
 pub mod follow;
 mod layout;
@@ -30,6 +31,7 @@ pub struct Loader {
     seen: BTreeSet<Kind>,
     logs: BTreeSet<Controller>,
     workloads: BTreeMap<String, Workload>,
+    caas_crd: caas::Crd,
     /// What was skipped, each with the name of its file.
     pub warnings: Vec<String>,
 }
@@ -61,6 +63,7 @@ impl Loader {
             seen: BTreeSet::new(),
             logs: BTreeSet::new(),
             workloads: BTreeMap::new(),
+            caas_crd: caas::Crd::default(),
             warnings: Vec::new(),
         }
     }
@@ -82,8 +85,14 @@ impl Loader {
                 Some(cluster) => {
                     self.workloads.entry(cluster.to_owned()).or_default().error = Some(said.to_owned())
                 }
-                None => self.warn(name, &format!("the command failed: {said}")),
+                None => {
+                    self.note_failed_command(said);
+                    self.warn(name, &format!("the command failed: {said}"));
+                }
             }
+            return;
+        }
+        if self.job_log(name, file_name, &text) {
             return;
         }
         if self.metal_text(name, &text) {
@@ -152,6 +161,7 @@ impl Loader {
             fields.insert("apiVersion".to_owned(), version.into());
         }
         let json = crate::text::without_nulls(document).to_string();
+        let kind = if workload_of(name).is_none() { caas::narrowed(kind, json.as_bytes()) } else { kind };
         match (facts::parse(kind, json.as_bytes()), workload_of(name)) {
             (Err(error), _) => self.warn(name, &malformed(kind, json.as_bytes(), &error)),
             (Ok(fact), None) => {
@@ -175,6 +185,9 @@ impl Loader {
             Value::Null => Vec::new(),
             _ => return self.warn(name, "skipped a list whose `items` is not a list"),
         };
+        if workload_of(name).is_none() {
+            self.note_list(name, &items, item_kind);
+        }
         match workload_of(name) {
             Some(cluster) => drop(self.workloads.entry(cluster.to_owned()).or_default()),
             // kubectl does not say what an empty list is of. Only the file's name can.
@@ -200,7 +213,12 @@ impl Loader {
             namespace: namespace.into(),
             coverage: Coverage::Complete,
         };
+        let lacks_caas = self.lacks_caas_crd();
         let mut updates = vec![Update::Facts(self.facts)];
+        if lacks_caas {
+            let coverage = Coverage::NotInstalled;
+            updates.push(Update::Coverage { kind: Kind::CaasCluster, namespace: "".into(), coverage });
+        }
         updates.extend(self.seen.into_iter().map(|kind| complete(kind, "")));
         updates.extend(self.logs.into_iter().map(|controller| complete(Kind::Controller, controller.name())));
         for (cluster, mut workload) in self.workloads {

@@ -1,9 +1,11 @@
 //! The Kubernetes sources: objects, Events, controllers, their logs, and workload clusters.
 
 mod api;
+mod caas;
 mod connect;
 mod controllers;
 mod discovery;
+mod job_logs;
 mod kubeconfig;
 mod logs;
 mod secrets;
@@ -32,6 +34,7 @@ const CONNECTION: &str = "connection";
 /// Says that it is loading before it returns, so that the engine waits for it.
 pub async fn start(config: &Config, secrets: Secrets, sink: Sink, wants: Wants) -> Task {
     let reads_cloud = !config.openstack.cloud_names().is_empty();
+    let jobs = caas::Jobs::new(config);
     let install = config.openshift.install_dir.as_ref().filter(|_| config.kubernetes.kubeconfig.is_none());
     let awaits_api = install.is_some();
     let kubeconfig =
@@ -45,6 +48,7 @@ pub async fn start(config: &Config, secrets: Secrets, sink: Sink, wants: Wants) 
     let supervisor = Supervisor {
         awaits_api,
         reads_cloud,
+        jobs,
         secrets,
         config,
         namespaces,
@@ -65,6 +69,7 @@ struct Supervisor {
     reads_cloud: bool,
     /// The cluster is being installed, so it is no fault that its API has yet to answer.
     awaits_api: bool,
+    jobs: caas::Jobs,
     secrets: Secrets,
     /// One empty name stands for all.
     namespaces: Vec<Str>,
@@ -119,6 +124,10 @@ impl Supervisor {
         }
         let served = served.map_err(|error| api.advice(&error))?;
         self.secrets.connect(&api);
+        match served.contains_key(&Kind::CaasCluster) {
+            true => self.jobs.start(&api, &self.namespaces, &self.sink, &self.wants).await,
+            false => self.jobs.stop(&self.sink).await,
+        }
         for kind in discovery::custom_kinds() {
             let version = served.get(&kind).copied();
             if self.watched.get(&kind).map(|(watched, _)| *watched) != Some(version) {

@@ -39,6 +39,12 @@ impl Target {
     pub fn part(&self) -> String {
         format!("{} {}", self.kind.qualified(), self.namespace)
     }
+
+    fn selector(&self) -> String {
+        facts::caas::label_selector(self.kind)
+            .map(|label| format!("&labelSelector={label}"))
+            .unwrap_or_default()
+    }
 }
 
 pub fn collection_path(kind: Kind, version: &str, namespace: &str) -> String {
@@ -153,7 +159,12 @@ impl Watcher {
         let (mut keys, mut next) = (HashSet::new(), String::new());
         let Target { kind, namespace, .. } = self.target.clone();
         loop {
-            let path = format!("{}?limit={PAGE_SIZE}&continue={}", self.path, query_escape(&next));
+            let path = format!(
+                "{}?limit={PAGE_SIZE}&continue={}{}",
+                self.path,
+                query_escape(&next),
+                self.target.selector()
+            );
             let body = self.api.get(&path, PATIENCE, PAGE_CAP).await?;
             let Page { metadata, items } = serde_json::from_slice(&body).map_err(|_| ApiError::Malformed)?;
             if metadata.resource_version.is_empty() {
@@ -184,7 +195,10 @@ impl Watcher {
         let Target { source, kind, namespace, .. } = self.target.clone();
         loop {
             let seconds = WATCH_LENGTH.as_secs();
-            let query = format!("watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}");
+            let query = format!(
+                "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}{}",
+                self.target.selector()
+            );
             let path = format!("{}?{query}&resourceVersion={}", self.path, query_escape(&version));
             let opened = Instant::now();
             let mut reply = match self.api.open(&path, WATCH_LENGTH + WATCH_GRACE).await {

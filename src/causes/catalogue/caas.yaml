@@ -1,0 +1,372 @@
+# Azimuth CaaS. A task's error may come from any tool, so the cloud's causes whose usual patterns are general
+# (a refused connection, a 403) have narrower ones here. Patterns that begin with ^ and a reason are for Events.
+platforms: [caas]
+steps:
+  open_playbook:
+    say: 'Open the run in ARA: {link}'
+  job_log:
+    say: Read the end of the job's log
+    run: kubectl -n {resource_namespace} logs {pod_name} -c {container_name} --tail=20
+  caas_operator_log:
+    say: Read what the operator logged about this cluster
+    run: kubectl -n {controller_namespace} logs deployment/{controller} --since=1h | grep -F -- {resource_namespace}/{resource_name} | tail -n 20
+  patch_platform:
+    say: If its Job has failed, choose Patch on the platform in Azimuth to run it again
+    mends: true
+
+causes:
+  - code: crd_missing
+    also: true
+    evidence: On CaaS, the operator's Deployment exists and `clusters.caas.azimuth.stackhpc.com` is not served. The operator registers its CRDs as it starts, and exits if it cannot. It is then the subject itself.
+    patterns: [error applying CRD]
+    next_steps:
+      - say: Read why the operator could not register its CRDs
+        run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=20
+      - say: Mend its RBAC or its Helm release, then restart it
+        run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
+        mends: true
+
+  - code: controller_down
+    also: true
+    evidence: On CaaS, the operator has no available replica or is in a crash loop, while a Cluster waits for it to make a Job, to notice that one has ended, or to delete.
+    patterns: []
+    next_steps:
+      - say: Look at the operator's pod
+        run: kubectl -n {controller_namespace} describe pods -l app.kubernetes.io/name=azimuth-caas-operator
+      - say: Read why it stopped
+        run: kubectl -n {controller_namespace} logs deployment/{controller} --previous --tail=50
+      - say: Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
+        run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
+        mends: true
+
+  - code: quota_exceeded
+    also: true
+    evidence: On CaaS, the cloud's answer is in the Ansible task that ended the run, usually as OpenTofu's error. The same holds for the cloud's other causes.
+    next_steps:
+      - say: Raise the quota, as an admin. {quota_usage}
+        run: '{quota_command}'
+        mends: true
+      - say: With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
+        run: openstack quota show --usage
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: no_valid_host
+    also: true
+    next_steps:
+      - say: Find the server that is in ERROR, and the flavor that it asked for
+        run: openstack server list --status ERROR --long
+      - say: Add capacity, or choose another size for the platform
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: address_pool_exhausted
+    also: true
+    next_steps:
+      - say: See how full the networks are (as an admin)
+        run: openstack ip availability list
+      - say: Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
+        run: openstack floating ip list --status DOWN
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: external_network_unreachable
+    also: true
+    next_steps:
+      - say: Attach the project's subnet to a router whose gateway is on that external network
+        run: openstack router list --long
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: flavor_not_found
+    also: true
+    next_steps:
+      - say: List the flavors that the project can use, and give the platform one of those
+        run: openstack flavor list
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: image_not_found
+    also: true
+    next_steps:
+      - say: List the images that the project can use
+        run: openstack image list --status active
+      - say: Upload or share the image that the ClusterType names, or correct the ClusterType
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: network_not_found
+    also: true
+    next_steps:
+      - say: List the networks that the project can see, and restore or share the one that the error names
+        run: openstack network list --long
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: keypair_not_found
+    also: true
+    next_steps:
+      - say: Key pairs belong to a user, not a project. List them with the platform's own credential, and create the one that is missing
+        run: openstack keypair list
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: availability_zone_invalid
+    also: true
+    next_steps:
+      - say: List the zones, and correct the one that the platform or its ClusterType names
+        run: openstack availability zone list
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: cloud_service_missing
+    also: true
+    next_steps:
+      - say: Compare the catalog with region_name and interface in the clouds.yaml of the Secret {secret}, and correct them
+        run: openstack catalog list
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: plan_locked
+    meaning: The OpenTofu or Terraform state is locked by a run that no longer exists.
+    evidence: The error reads `Error acquiring the state lock`. A run that was killed, such as at a Job's deadline, leaves its lock behind.
+    impact: Every later run fails at once, until the lock is released.
+    owner: operator
+    patterns:
+      - '(?s)Error acquiring the state lock.*?\bID: +(?P<detail>[0-9a-f-]{36})'
+      - Error acquiring the state lock
+    next_steps:
+      - say: Check that no Job of this cluster is running
+        run: kubectl -n {resource_namespace} get jobs -l azimuth-caas-cluster={resource_name}
+      - say: Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: cloud_tls_untrusted
+    also: true
+    patterns:
+      - '(?s)OpenStack.*"https://(?P<detail>[^/:"\\]+).*x509:'
+      - '(?s)SSL exception connecting to https://(?P<detail>[^/:\s]+).*CERTIFICATE_VERIFY_FAILED'
+    unless: &kubernetes_api
+      - ':6443|/apis/[a-z0-9.-]+/v[0-9]|/api/v1/namespaces'
+    next_steps:
+      - say: Put the CA that issued the cloud's certificate in the key cacert of the Secret {secret}, or in the operator's trust bundle
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: cloud_unreachable
+    also: true
+    patterns:
+      - '(?s)OpenStack.*"https?://(?P<detail>[^/:"\\]+).*(?:dial tcp|TLS handshake timeout)'
+      - '(?s)accessing \[\w+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
+    unless: *kubernetes_api
+    next_steps:
+      - say: Check that the OpenStack service behind the URL in the error is up, and that pods of the management cluster can reach it
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: credentials_invalid
+    also: true
+    patterns:
+      - Authentication failed|The request you have made requires authentication|Could not find Application Credential
+      - '(?s)accessing \[\w+ https?://.*but got 401'
+    unless:
+      - Authentication failed for '|(?i:\bssh\b|ldap|kerberos|sasl)
+    next_steps:
+      - say: See whether the application credential az-caas-{resource_name} still exists, as the user who made the platform
+        run: openstack application credential list
+      - say: Put a new application credential in the clouds.yaml of the cluster's Secret
+        run: kubectl -n {resource_namespace} edit secret {secret}
+        mends: true
+      - say: A deletion is then tried again by itself. For a failed Job, choose Patch on the platform in Azimuth
+        mends: true
+      - use: open_playbook
+
+  - code: permission_denied
+    also: true
+    patterns:
+      - PolicyNotAuthorized|disallowed by policy|Policy does not allow|Policy doesn.t allow
+    next_steps:
+      - say: Grant the role that the request needs, then put a new application credential in the Secret {secret}, as an old one keeps its old roles
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: lease_failed
+    meaning: The reservation for the platform was refused, or has not become active.
+    evidence: The Lease is in the phase `Error`, or is not `Active` when its start is overdue. A Lease that starts in the future is a booking, not a fault.
+    impact: No Job is made, so nothing is built.
+    owner: operator
+    patterns:
+      - error creating blazar lease|Not enough credits|Lease is in Error state|Lease \S+ is not active
+    next_steps:
+      - say: Look at the Lease
+        run: kubectl -n {resource_namespace} get leases.scheduling.azimuth.stackhpc.com
+      - say: If it was refused, free capacity or add credits, then delete the platform and make it again
+        mends: true
+      - say: If it is only late, check that the schedule operator runs
+        run: kubectl -n {controller_namespace} logs deployment/azimuth-schedule-operator --tail=50
+        mends: true
+
+  - code: job_not_scheduled
+    meaning: The operator has made no Job for the cluster, or the Job has no pod.
+    evidence: kopf's annotation on the Cluster or the operator's log has the handler's last error, such as a ClusterType or Secret that is not found. A Job that cannot make a pod has `FailedCreate` Events.
+    impact: Nothing is built, and the platform stays pending in Azimuth.
+    owner: operator
+    patterns:
+      - '^FailedCreate: '
+    next_steps:
+      - say: Restore or mend what the error names. It is then tried again by itself
+        mends: true
+      - use: caas_operator_log
+      - say: If there is no error, restart the operator, whose watch may have stalled
+        run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
+        mends: true
+
+  - code: pod_unschedulable
+    meaning: No node of the management cluster can take the job's pod.
+    evidence: The pod's condition `PodScheduled` is False, or it had `FailedScheduling` Events until the Job's deadline.
+    impact: The Job does not start, and fails at its deadline.
+    owner: operator
+    patterns:
+      - '^FailedScheduling: '
+    next_steps:
+      - say: See what the nodes have left, and their taints
+        run: kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
+      - say: Make room on the management cluster, or lift the taint
+        mends: true
+      - use: patch_platform
+
+  - code: image_pull_failed
+    meaning: The image of the job's pod cannot be pulled.
+    evidence: A container waits with `ImagePullBackOff`, `ErrImagePull` or `InvalidImageName`.
+    impact: No Job can start, for this cluster or any other.
+    owner: operator
+    patterns:
+      - '^(?:Failed|BackOff|InspectFailed): .*(?:pull(?:ing)? image|ErrImagePull|ImagePullBackOff|InvalidImageName)'
+    next_steps:
+      - say: Read the registry's answer in the pod's Events
+        run: kubectl -n {resource_namespace} describe pod {pod_name}
+      - say: Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+        mends: true
+      - use: patch_platform
+
+  - code: secret_missing
+    meaning: A Secret that the job's pod mounts does not exist.
+    evidence: The pod has `FailedMount` Events that name the Secret, and no container has started.
+    impact: The Job does not start, and fails at its deadline.
+    definite: true
+    owner: operator
+    patterns:
+      - '^FailedMount: .*secrets? "(?P<detail>[^"]+)" not found'
+    next_steps:
+      - say: Check that the Secret is missing
+        run: kubectl -n {resource_namespace} get secret {secret}
+      - say: Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A pod that is waiting then starts by itself
+        mends: true
+      - use: patch_platform
+
+  - code: clone_failed
+    meaning: The appliance's git repository could not be cloned or checked out.
+    evidence: The init container `clone` exited with an error. The Cluster may say `Creating` for ever beside its failed Job.
+    impact: No playbook runs, for this cluster or any other of its type.
+    owner: operator
+    next_steps:
+      - use: job_log
+      - say: Mend the ClusterType's gitUrl or gitVersion, or the pod's way to the git server and its trust bundle
+        mends: true
+      - say: Then choose Patch on the platform in Azimuth or, if it still says Creating, delete it and make it again
+        mends: true
+
+  - code: dependencies_failed
+    meaning: ansible-galaxy could not install the appliance's roles and collections.
+    evidence: The container `run` failed after `ansible-galaxy install` and before Ansible's first event.
+    impact: No playbook runs.
+    owner: operator
+    next_steps:
+      - use: job_log
+      - say: Check the pod's way to Galaxy and the versions in requirements.yml. If Galaxy often times out, mirror the collections
+        mends: true
+      - use: patch_platform
+
+  - code: job_timed_out
+    meaning: The Job ran out of time, and Kubernetes deleted its pod.
+    evidence: The Job failed with `DeadlineExceeded`. Its last task is known if stagewatch was following the log, or reads ARA.
+    impact: The platform is half built, and its OpenTofu state may be left locked.
+    definite: true
+    owner: operator
+    next_steps:
+      - use: open_playbook
+      - say: Find out why the last task was slow. ARA lists the run under a controller whose name begins with {job_name}
+      - say: If the appliance just needs longer, raise jobTimeout in its ClusterType
+        mends: true
+      - say: Choose Patch on the platform in Azimuth. If that fails on the state lock, release the lock that this run left
+        mends: true
+
+  - code: host_unreachable
+    meaning: Ansible cannot reach a server that it has made.
+    evidence: The run ended with an unreachable host, or with a wait for SSH or a port that timed out.
+    impact: The servers exist and use quota, but are not configured.
+    owner: operator
+    patterns:
+      - UNREACHABLE!|Failed to connect to the host via ssh|timed out waiting for ping module test
+      - 'Timeout when waiting for (?:search string .* in )?\S+:[0-9]+'
+    unless:
+      - ':[0-9]+ to (?:stop|drain)'
+    next_steps:
+      - say: Check that the server runs and has its floating IP, then read its console log
+        run: openstack server list --name {resource_name}
+      - say: Check its security group, and the route to it from the management cluster
+        mends: true
+      - use: patch_platform
+      - use: open_playbook
+
+  - code: deletion_blocked
+    also: true
+    evidence: On CaaS, the remove Jobs fail, or the deletion waits for a create Job. The operator tries again for ever, after up to 128 minutes.
+    patterns: []
+    next_steps:
+      - say: Mend what the error names. If something is in use, find the ports that hold it and delete their owners
+        run: openstack port list --long
+        mends: true
+      - use: open_playbook
+      - use: job_log
+      - say: The operator then tries again by itself. Leave the finalizer in place, as removing it leaks servers
+        mends: true
+
+  - code: ansible_task_failed
+    meaning: An Ansible task failed, and ended the run.
+    evidence: It is the last failure that was neither ignored nor rescued, from the job's log or ARA. Without those it is the one in the Cluster's `status.error`, which can be wrong.
+    impact: The platform is half built or half updated.
+    owner: operator
+    next_steps:
+      - use: open_playbook
+      - use: job_log
+      - say: Mend what the task reports. If it waits for a service to become available, check Zenith and the server's console log
+        mends: true
+      - use: patch_platform
+
+  - code: unknown
+    also: true
+    next_steps:
+      - use: show_object
+      - say: See the Job's pods
+        run: kubectl -n {resource_namespace} get pods -l job-name={job_name} -o wide
+      - use: job_log
+      - use: open_playbook
+      - use: caas_operator_log
+      - say: Give stagewatch the evidence that it lists as not available, and ask again
+        run: stagewatch explain {resource_name}
+        mends: true

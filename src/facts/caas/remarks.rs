@@ -1,0 +1,87 @@
+//! What Events and the operator's log say about CaaS objects.
+
+use jiff::Timestamp;
+use once_cell::sync::Lazy;
+use regex::Regex;
+
+use super::job::{CLONE, INVENTORY, MAX_STEM, RUN};
+use crate::facts::{Controller, Key, Kind, Origin, Remark, Tone, bounded};
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
+static GENERATED_NAME: Lazy<Regex> =
+    Lazy::new(|| pattern("-(?:create|update|remove)-[a-z0-9]{5}(?:-[a-z0-9]{5})?$"));
+static POLLING: Lazy<Regex> = Lazy::new(|| pattern("(?i)^wait(?:ing)? for (?:create|update|delete) job"));
+static HANDLER_ERROR: Lazy<Regex> = Lazy::new(|| pattern("^Handler '[^']*' failed [^:]*: (.+)"));
+/// Where an exception starts to quote an object.
+static QUOTATION: Lazy<Regex> = Lazy::new(|| {
+    pattern(
+        r#"(?i)input_value=|last-handled-configuration|["'](?:applied)?(?:extra_?var\w*|outputs|env_?vars)\\?["']"#,
+    )
+});
+
+/// An Event has no labels, so only the name tells. One that was cut may have lost its action.
+fn may_be_ours(name: &str) -> bool {
+    GENERATED_NAME.is_match(name) || name.len() == MAX_STEM + 5
+}
+
+/// The key under which a remark is kept. `None` for a Job that is not the operator's.
+pub fn filed_under(about: Key) -> Option<Key> {
+    match about.kind {
+        Kind::Pod if may_be_ours(&about.name) => Some(Key { kind: Kind::JobPod, ..about }),
+        Kind::Job if !may_be_ours(&about.name) => None,
+        _ => Some(about),
+    }
+}
+
+pub fn is_about_caas(about: &Key) -> bool {
+    matches!(about.kind, Kind::CaasCluster | Kind::Job | Kind::JobPod) || *about == Controller::Caas.key()
+}
+
+/// Ordinary Events show how far a pod came, after it has gone. Progress stands for the container `run`, and a
+/// success for any earlier step, which also puts an end to the errors before it.
+pub fn pod_step(pod: &str, reason: &str, field_path: &str, message: &str) -> Option<Tone> {
+    let in_message = message.rsplit(' ').next();
+    let container = field_path.split(['{', '}']).nth(1).or(in_message)?;
+    let tone = match (reason, container) {
+        ("Started" | "Killing", RUN) => Tone::Progress,
+        ("Started" | "Killing", INVENTORY | CLONE) | ("Scheduled", _) => Tone::Success,
+        _ => return None,
+    };
+    may_be_ours(pod).then_some(tone)
+}
+
+/// The operator waits for its Jobs by raising errors. A deletion that waits for a create Job is held up, though.
+pub fn is_polling(message: &str) -> bool {
+    POLLING.is_match(message) && !message.contains("to finish")
+}
+
+pub fn without_objects(message: &str) -> &str {
+    QUOTATION.find(message).map_or(message, |found| &message[..found.start()])
+}
+
+/// What kopf logged about a Cluster.
+pub fn of_handler(mut remark: Remark) -> Option<Remark> {
+    if remark.tone == Tone::Error {
+        remark.text = HANDLER_ERROR.captures(&remark.text)?[1].to_owned();
+    }
+    (!is_polling(&remark.text)).then_some(remark)
+}
+
+/// The operator's last words when it cannot register a CRD. The reason is at the end of a traceback.
+pub fn of_startup(line: &str, at: Option<Timestamp>) -> Option<Remark> {
+    let complaint = line.find("error applying CRD").map(|start| &line[start..]);
+    let reason =
+        || line.split_once("Error: ").map(|it| it.1).filter(|it| it.contains("customresourcedefinitions"));
+    let text = bounded(complaint.or_else(reason)?);
+    Some(Remark {
+        about: Controller::Caas.key(),
+        tone: Tone::Error,
+        origin: Origin::Log,
+        text,
+        first: at,
+        last: at,
+    })
+}

@@ -1,0 +1,31 @@
+//! Azimuth CaaS: the Jobs of the clusters that are not ready.
+
+use super::Context;
+use super::field::{COUNT, SECONDS};
+use super::panel::Panel;
+use super::query::Queries;
+use super::table::{self, Table, label, value};
+use crate::report::{Metric, State};
+
+pub fn jobs(context: &Context, queries: &Queries) -> Panel {
+    let attempts = queries.for_each_subject(Metric::CaasJobAttempts, &["action"]);
+    let busy =
+        format!("({attempts} unless on {} {})", queries.subject(&[]), queries.in_state([State::Ready]));
+    let if_busy = |query: String| format!("{query} and on {} {busy}", queries.subject(&[]));
+    let description = "The newest Job of each Azimuth CaaS cluster that is not ready. At its deadline Kubernetes \
+        deletes its pod. Empty where CaaS is not installed.";
+    Table::new(context, "CaaS Jobs", description)
+        .query(table::with_status_page(&busy))
+        .query(if_busy(queries.for_each_subject(Metric::CaasPhase, &["phase", "cluster_type"])))
+        .query(if_busy(format!("{} - time()", queries.for_each_subject(Metric::CaasJobDeadline, &[]))))
+        .columns(table::subject(context))
+        .columns([
+            label("cluster_type", "Type"),
+            label("phase", "Phase").width(110),
+            label("action", "Action").width(90),
+            value(0, "Attempts", COUNT).width(90),
+            value(2, "To the deadline", SECONDS).width(130),
+            table::status_page(context),
+        ])
+        .highest_first()
+}

@@ -1,0 +1,134 @@
+platform: caas
+ignore:
+  caas: The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.
+evidence:
+  job_name: demo-create-1
+  pod_name: demo-create-1-a
+  container_name: run
+  link: https://ara.example.org/playbooks/7.html
+steps:
+  playbook: 'Open the run in ARA: https://ara.example.org/playbooks/7.html'
+  job_log: Read the end of the job's log $ kubectl -n ns logs demo-create-1-a -c run --tail=20
+  caas_operator_log: Read what the operator logged about this cluster $ kubectl -n capo-system logs deployment/capo --since=1h | grep -F -- ns/demo | tail -n 20
+  patch: If its Job has failed, choose Patch on the platform in Azimuth to run it again
+rows:
+  - code: crd_missing
+    alert: [ProvisioningCrdMissing, critical, operator]
+    means: A controller needs a custom resource definition that is not installed.
+    steps:
+      - Read why the operator could not register its CRDs $ kubectl -n capo-system logs deployment/capo --tail=20
+      - Mend its RBAC or its Helm release, then restart it $ kubectl -n capo-system rollout restart deployment/capo
+  - code: controller_down
+    alert: [ProvisioningControllerDown, critical, operator]
+    means: The controller that drives this stage is not running, or its webhook does not answer.
+    steps:
+      - Look at the operator's pod $ kubectl -n capo-system describe pods -l app.kubernetes.io/name=azimuth-caas-operator
+      - Read why it stopped $ kubectl -n capo-system logs deployment/capo --previous --tail=50
+      - Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself $ kubectl -n capo-system rollout restart deployment/capo
+  - code: quota_exceeded
+    alert: [ProvisioningQuotaExceeded, warning, operator]
+    means: The project has used up an OpenStack quota.
+    steps:
+      - Raise the quota, as an admin. It uses 20 of 20 cores $ openstack quota set --cores 24 p-1
+      - With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too $ openstack quota show --usage
+      - patch
+      - playbook
+  - code: plan_locked
+    alert: [ProvisioningPlanLocked, warning, operator]
+    means: The OpenTofu or Terraform state is locked by a run that no longer exists.
+    steps:
+      - Check that no Job of this cluster is running $ kubectl -n ns get jobs -l azimuth-caas-cluster=demo
+      - Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
+      - patch
+      - playbook
+  - code: lease_failed
+    alert: [ProvisioningLeaseFailed, warning, operator]
+    means: The reservation for the platform was refused, or has not become active.
+    steps:
+      - Look at the Lease $ kubectl -n ns get leases.scheduling.azimuth.stackhpc.com
+      - If it was refused, free capacity or add credits, then delete the platform and make it again
+      - If it is only late, check that the schedule operator runs $ kubectl -n capo-system logs deployment/azimuth-schedule-operator --tail=50
+  - code: job_not_scheduled
+    alert: [ProvisioningJobNotScheduled, warning, operator]
+    means: The operator has made no Job for the cluster, or the Job has no pod.
+    steps:
+      - Restore or mend what the error names. It is then tried again by itself
+      - caas_operator_log
+      - If there is no error, restart the operator, whose watch may have stalled $ kubectl -n capo-system rollout restart deployment/capo
+  - code: pod_unschedulable
+    alert: [ProvisioningPodUnschedulable, warning, operator]
+    means: No node of the management cluster can take the job's pod.
+    steps:
+      - See what the nodes have left, and their taints $ kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
+      - Make room on the management cluster, or lift the taint
+      - patch
+  - code: image_pull_failed
+    alert: [ProvisioningImagePullFailed, warning, operator]
+    means: The image of the job's pod cannot be pulled.
+    steps:
+      - Read the registry's answer in the pod's Events $ kubectl -n ns describe pod demo-create-1-a
+      - Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+      - patch
+  - code: secret_missing
+    alert: [ProvisioningSecretMissing, warning, operator]
+    means: A Secret that the job's pod mounts does not exist.
+    steps:
+      - Check that the Secret is missing $ kubectl -n ns get secret creds
+      - Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A pod that is waiting then starts by itself
+      - patch
+  - code: clone_failed
+    alert: [ProvisioningCloneFailed, warning, operator]
+    means: The appliance's git repository could not be cloned or checked out.
+    steps:
+      - job_log
+      - Mend the ClusterType's gitUrl or gitVersion, or the pod's way to the git server and its trust bundle
+      - Then choose Patch on the platform in Azimuth or, if it still says Creating, delete it and make it again
+  - code: dependencies_failed
+    alert: [ProvisioningDependenciesFailed, warning, operator]
+    means: ansible-galaxy could not install the appliance's roles and collections.
+    steps:
+      - job_log
+      - Check the pod's way to Galaxy and the versions in requirements.yml. If Galaxy often times out, mirror the collections
+      - patch
+  - code: job_timed_out
+    alert: [ProvisioningJobTimedOut, warning, operator]
+    means: The Job ran out of time, and Kubernetes deleted its pod.
+    steps:
+      - playbook
+      - Find out why the last task was slow. ARA lists the run under a controller whose name begins with demo-create-1
+      - If the appliance just needs longer, raise jobTimeout in its ClusterType
+      - Choose Patch on the platform in Azimuth. If that fails on the state lock, release the lock that this run left
+  - code: host_unreachable
+    alert: [ProvisioningHostUnreachable, warning, operator]
+    means: Ansible cannot reach a server that it has made.
+    steps:
+      - Check that the server runs and has its floating IP, then read its console log $ openstack server list --name demo
+      - Check its security group, and the route to it from the management cluster
+      - patch
+      - playbook
+  - code: deletion_blocked
+    alert: [ProvisioningDeletionBlocked, warning, tenant]
+    means: Something that is being deleted is still in use, or does not go.
+    steps:
+      - Mend what the error names. If something is in use, find the ports that hold it and delete their owners $ openstack port list --long
+      - playbook
+      - job_log
+      - The operator then tries again by itself. Leave the finalizer in place, as removing it leaks servers
+  - code: ansible_task_failed
+    alert: [ProvisioningAnsibleTaskFailed, warning, operator]
+    means: An Ansible task failed, and ended the run.
+    steps:
+      - playbook
+      - job_log
+      - Mend what the task reports. If it waits for a service to become available, check Zenith and the server's console log
+      - patch
+  - code: unknown
+    alert: [ProvisioningStuck, warning, operator]
+    means: Nothing that stagewatch could read explains it.
+    steps:
+      - show_object
+      - See the Job's pods $ kubectl -n ns get pods -l job-name=demo-create-1 -o wide
+      - job_log
+      - playbook
+      - caas_operator_log
+      - Give stagewatch the evidence that it lists as not available, and ask again $ stagewatch explain demo
