@@ -68,7 +68,7 @@ fn check(key: &str, value: &Value) -> Result<()> {
             items.iter().enumerate().try_for_each(|(index, item)| check(&format!("{key}[{index}]"), item))
         }
         // As a label's value, 1.30 would become 1.3.
-        Value::Number(number) if number.is_f64() => {
+        Value::Number(number) if number.is_f64() && key != "alerts.quota_warning_ratio" => {
             bail!("{key}: give a whole number, or put the value in quotes if it is text")
         }
         // An unset variable in a template would otherwise widen the selector.
