@@ -42,7 +42,7 @@ enum Command {
         /// The configuration: YAML, or TOML if its name ends in .toml
         #[arg(long, value_name = "FILE")]
         config: Option<PathBuf>,
-        /// The folder to write alerts/, dashboards/ and docs/ in
+        /// The folder to write alerts/, dashboards/, deploy/ and docs/ in
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },

@@ -29,6 +29,7 @@ pub use values::{List, Span};
 pub use web_file::WebFile;
 
 use crate::causes::{Catalogue, redact};
+use crate::facts::Family;
 use crate::platforms::Platform;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -124,6 +125,7 @@ pub struct Kubernetes {
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
     pub namespaces: List<String>,
+    pub platforms: List<Family>,
     pub discovery_interval: Span,
     pub logs: Logs,
     pub workload: Workload,
@@ -136,6 +138,7 @@ impl Default for Kubernetes {
             kubeconfig: None,
             context: None,
             namespaces: List::default(),
+            platforms: List(Family::ALL.to_vec()),
             discovery_interval: Span::seconds(15),
             logs: Logs { enabled: true, backlog: Span::minutes(30) },
             workload: Workload::default(),
@@ -274,9 +277,17 @@ impl Config {
             rule.check().with_context(|| format!("ignore[{index}]"))?;
         }
         listen_address(&self.web.listen_address).context("web.listen_address")?;
-        let Kubernetes { namespaces, discovery_interval, logs, workload, .. } = &self.kubernetes;
+        let Kubernetes { namespaces, platforms, discovery_interval, logs, workload, .. } = &self.kubernetes;
         if let Some(name) = namespaces.iter().find(|name| !crate::text::is_dns_name(name)) {
             bail!("kubernetes.namespaces: `{name}` is not the name of a namespace");
+        }
+        if platforms.is_empty() {
+            bail!("kubernetes.platforms: name at least one, or set kubernetes.enabled to false");
+        }
+        if platforms.contains(&Family::OpenShift) && !platforms.contains(&Family::BareMetal) {
+            bail!(
+                "kubernetes.platforms: an install is judged by its hosts, so `openshift` needs `baremetal`"
+            );
         }
         if workload.enabled && workload.allowed_networks.is_empty() {
             bail!(

@@ -8,6 +8,7 @@ pub mod cloud;
 pub mod condition;
 pub mod controller;
 pub mod event;
+mod family;
 pub mod kind;
 pub mod logs;
 pub mod magnum;
@@ -20,6 +21,7 @@ mod wire;
 
 pub use condition::{Condition, Conditions};
 pub use controller::Controller;
+pub use family::Family;
 pub use kind::Kind;
 pub use object::{Body, Key, Object};
 

@@ -4,7 +4,9 @@
 mod alertmanager;
 mod alerts;
 mod boot_callback;
+mod chart;
 mod dashboards;
+mod kustomize;
 mod manual;
 pub mod runbooks;
 
@@ -39,6 +41,8 @@ pub fn files(config: &Config, catalogue: &Catalogue) -> Result<Vec<(String, Stri
     files.extend(pages.map(|page| (format!("docs/runbooks/{}.md", page.name), markdown(&page.markdown))));
     files.extend(dashboards::files(config, catalogue));
     files.extend(boot_callback::files(config)?);
+    files.extend(kustomize::files(&files)?);
+    files.extend(chart::files(catalogue)?);
     Ok(files)
 }
 
@@ -106,7 +110,7 @@ mod tests {
             let committed = std::fs::read_to_string(root.join(name)).unwrap_or_default();
             assert!(committed == *content, "{name} has drifted; run `cargo run -- generate --out .`");
         }
-        for folder in ["alerts", "dashboards", "docs/runbooks"] {
+        for folder in ["alerts", "dashboards", "docs/runbooks", "deploy/helm/stagewatch/pack"] {
             for entry in walkdir::WalkDir::new(root.join(folder))
                 .into_iter()
                 .flatten()

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::api::Api;
 use super::logs::{self, Stream};
 use super::watch::{self, Target};
-use crate::config::Logs;
+use crate::config::{Kubernetes, Logs};
 use crate::facts::store::Coverage;
-use crate::facts::{Fact, Key, Kind, Object, Str};
+use crate::facts::{Fact, Family, Key, Kind, Object, Str};
 use crate::sources::{Sink, Status, Task, Update};
 
 const DEPLOYMENTS: &str = "controllers";
 
-pub async fn start(api: &Api, config: &Logs, namespaces: &[Str], sink: &Sink) -> Task {
+pub async fn start(api: &Api, config: &Kubernetes, namespaces: &[Str], sink: &Sink) -> Task {
     let (inner, mut updates) = Sink::channel();
     let mut watches = Vec::new();
     for namespace in namespaces {
@@ -28,16 +28,20 @@ pub async fn start(api: &Api, config: &Logs, namespaces: &[Str], sink: &Sink) ->
     }
     let mut keeper = Keeper {
         api: api.clone(),
-        config: config.clone(),
+        config: config.logs.clone(),
         sink: sink.clone(),
         inner,
         objects: BTreeMap::new(),
         pod_watches: BTreeMap::new(),
         readers: BTreeMap::new(),
     };
+    let platforms = config.platforms.clone();
     Task::spawn(async move {
         let _watches = watches;
-        while let Some(update) = updates.recv().await {
+        while let Some(mut update) = updates.recv().await {
+            if let Update::Facts(facts) = &mut update {
+                facts.retain(|fact| !is_switched_off(fact, &platforms));
+            }
             // What this starts is announced before the update that ends the wait for its list.
             if keeper.config.enabled && keeper.note(&update) {
                 keeper.watch_pods().await;
@@ -48,6 +52,13 @@ pub async fn start(api: &Api, config: &Logs, namespaces: &[Str], sink: &Sink) ->
             }
         }
     })
+}
+
+/// Whether this is the Deployment of a controller whose platform is not watched.
+fn is_switched_off(fact: &Fact, platforms: &[Family]) -> bool {
+    let Fact::Object(object) = fact else { return false };
+    let controller = object.deployment().and_then(|deployment| deployment.controller);
+    controller.is_some_and(|controller| !platforms.contains(&Family::of_controller(controller)))
 }
 
 struct Keeper {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::api::{Api, ApiError};
-use crate::facts::Kind;
+use crate::facts::{Family, Kind};
 
 const PATIENCE: Duration = Duration::from_secs(15);
 const CAP: usize = 16 << 20;
@@ -51,8 +51,10 @@ async fn get<T: DeserializeOwned>(api: &Api, path: &str) -> Result<T, ApiError> 
     serde_json::from_slice(&api.get(path, PATIENCE, CAP).await?).map_err(|_| ApiError::Malformed)
 }
 
-pub async fn served(api: &Api) -> Result<BTreeMap<Kind, &'static str>, ApiError> {
-    let wanted = || custom_kinds().filter_map(|kind| Some((kind, kind.resource()?)));
+/// The kinds of a platform that is switched off count as not installed.
+pub async fn served(api: &Api, platforms: &[Family]) -> Result<BTreeMap<Kind, &'static str>, ApiError> {
+    let is_on = |kind: &Kind| Family::of_kind(*kind).is_none_or(|family| platforms.contains(&family));
+    let wanted = || custom_kinds().filter(is_on).filter_map(|kind| Some((kind, kind.resource()?)));
     let mut offered = BTreeSet::new();
     for group in get::<Groups>(api, "/apis").await?.groups {
         for Version { version } in &group.versions {

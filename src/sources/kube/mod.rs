@@ -118,7 +118,7 @@ impl Supervisor {
                 self.api.insert(api).clone()
             }
         };
-        let served = discovery::served(&api).await;
+        let served = discovery::served(&api, &self.config.platforms).await;
         if let Err(ApiError::Timeout) = served {
             self.doubt_watches().await;
         }
@@ -180,7 +180,7 @@ impl Supervisor {
                 Target { source: EVENTS, kind: Kind::Event, version: "v1", namespace: namespace.clone() };
             self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
         }
-        self.others.push(controllers::start(api, &self.config.logs, &self.namespaces, &self.sink).await);
+        self.others.push(controllers::start(api, &self.config, &self.namespaces, &self.sink).await);
         // Namespaces cannot be read with Roles alone.
         if self.reads_cloud && self.config.namespaces.is_empty() {
             let target = Target {
