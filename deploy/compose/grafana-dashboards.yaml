@@ -1,0 +1,3 @@
+apiVersion: 1
+providers:
+  - {name: stagewatch, type: file, options: {path: /pack/dashboards}}

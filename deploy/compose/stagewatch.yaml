@@ -1,0 +1,3 @@
+# Alerts show in Alertmanager's own pages, and are sent nowhere.
+alertmanager:
+  example_receivers: false
