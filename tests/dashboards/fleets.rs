@@ -23,6 +23,15 @@ impl Scrape {
         Self(plain_client().get(format!("http://{address}/metrics")).send().unwrap().text().unwrap())
     }
 
+    /// Only the subjects of Cluster API and Magnum, so that another platform does not change the rows.
+    fn of_clusters() -> Self {
+        let is_kept = |line: &&str| {
+            !line.contains("subject=")
+                || ["capi", "magnum"].iter().any(|it| line.contains(&format!("platform=\"{it}\"")))
+        };
+        Self(Self::of_demo().0.split_inclusive('\n').filter(is_kept).collect())
+    }
+
     #[track_caller]
     fn replace(self, pattern: &str, with: &str) -> Self {
         let pattern = Regex::new(&format!("(?m){pattern}")).unwrap();
@@ -78,7 +87,7 @@ fn subjects(fleet: &Page) -> f64 {
 
 #[test]
 fn the_worst_come_first_and_old_wrecks_last() {
-    let scrape = Scrape::of_demo()
+    let scrape = Scrape::of_clusters()
         .with_state("scans", "failed")
         .with_state("course-101", "degraded")
         .set("stuck_seconds", "course-101", "700000")
@@ -134,7 +143,7 @@ fn a_second_replica_changes_no_panel_but_those_about_replicas() {
 
 #[test]
 fn replicas_that_disagree_give_one_row_with_the_worse_state_and_the_known_cause() {
-    let scrape = Scrape::of_demo();
+    let scrape = Scrape::of_clusters();
     let total = scrape.0.matches("\nstagewatch_subject_info{").count() as f64;
     let other = (scrape.clone().with_state("lattice", "ready").with_state("scans", "progressing"))
         .replace(r#"cause="image_not_found""#, r#"cause="unknown""#)
@@ -230,7 +239,7 @@ fn stages_are_in_their_order_and_against_their_budgets() {
 
 #[test]
 fn stage_times_leave_out_the_stages_that_are_still_running() {
-    let scrape = Scrape::of_demo()
+    let scrape = Scrape::of_clusters()
         .set("stage_duration_seconds", r#"subject="ocean",stage="network""#, "5000")
         .set("stage_duration_seconds", r#"subject="sequencer",stage="network""#, "9000");
     let (grafana, all) = (watch_one(scrape), committed());
@@ -264,4 +273,18 @@ fn without_stagewatch_the_fleet_has_no_data_rather_than_no_trouble() {
         assert_eq!(fleet.results(panel).concat(), [], "{}", panel["title"]);
     }
     assert_eq!(grafana.open(&all, "/d/stagewatch-health").stat("Replicas answering"), 0.0);
+}
+
+#[test]
+fn the_table_of_caas_jobs_leaves_out_ready_clusters_and_gives_a_deadline_only_to_running_jobs() {
+    let (grafana, all) = (watch_one(Scrape::of_demo()), committed());
+    let fleet = grafana.open(&all, FLEET);
+    let table = fleet.table("CaaS Jobs");
+    assert!(!table.column("Subject").contains(&"desktop"));
+    let cell = |subject, title| table.column(title)[table.row("Subject", subject)];
+    assert_eq!(
+        ["Type", "Phase", "Attempts", "To the deadline"].map(|it| cell("batch", it)),
+        ["slurm", "Failed", "1", ""]
+    );
+    assert!(cell("notebook", "To the deadline").parse::<f64>().unwrap() > 0.0);
 }
