@@ -9,7 +9,7 @@ mod cloud;
 mod conditions;
 pub mod controllers;
 mod magnum;
-mod metal;
+pub mod metal;
 mod view;
 
 use std::time::Duration;

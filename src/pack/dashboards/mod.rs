@@ -7,6 +7,7 @@ mod fleet;
 mod health;
 mod history;
 mod links;
+mod metal;
 mod panel;
 mod query;
 mod quota;
@@ -18,8 +19,14 @@ use board::Board;
 use crate::causes::Catalogue;
 use crate::config::{Alerts, Config};
 
-const ALL: &[Dashboard] =
-    &[fleet::DASHBOARD, subject::DASHBOARD, quota::DASHBOARD, history::DASHBOARD, health::DASHBOARD];
+const ALL: &[Dashboard] = &[
+    fleet::DASHBOARD,
+    subject::DASHBOARD,
+    quota::DASHBOARD,
+    metal::DASHBOARD,
+    history::DASHBOARD,
+    health::DASHBOARD,
+];
 
 const SELECTOR: &str =
     "Every query carries alerts.selector, so that dashboards and alerts see the same series.";
