@@ -21,6 +21,11 @@ fn rules(list: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
 static SECRETS: Rules = Lazy::new(|| {
     rules(&[
         (r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)", "[redacted]"),
+        // openshift-install quotes the value that it refuses, and a pull secret keeps its logins under `auth`.
+        (r#"((?i-u:SECRET_KEY|username): Invalid value: )"(?:[^"\\]|\\.)*(?:"|$)"#, "$1[redacted]"),
+        (r#"((?:"auth\\*"|Username): ?)\\*"[^"]*(?:"|$)"#, "$1[redacted]"),
+        (r"(ipmitool .*? -U )\S+", "$1[redacted]"),
+        (r"(ipmitool .*? -P )\S+", "$1[redacted]"),
         (r"://[^/\s@]+@", "://[redacted]@"),
         (r"(?i-u:\b(bearer|basic) +[a-z0-9._~+/=-]{16,})", "$1 [redacted]"),
         (r#"(?i-u:(authorization\\?"?: *\\?"?)[a-z]+ [a-z0-9._~+/=-]+)"#, "$1[redacted]"),
@@ -130,6 +135,10 @@ mod tests {
             "password: hunter",
             "token: hunter2",
             "OS_PASSWORD=hunter openstack",
+            r#"pullSecret: Invalid value: "{\"auths\":{\"a\":{\"x\":\"hunter\"}}}": auth required"#,
+            r#"{"auths": {"registry.example": {"auth": "hunter"}}}"#,
+            r#"baremetal.BMC{Username:"hunter", Password:"two"}"#,
+            "ipmitool -I lanplus -H 192.0.2.9 -U hunter -P two power status",
             "GET https://me:hunter@host/v3",
             "Authorization: Bearer hunter",
             "X-Auth-Token: hunter",

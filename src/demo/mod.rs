@@ -68,7 +68,8 @@ pub fn updates(began: Timestamp, now: Timestamp) -> Vec<Update> {
     let keys: HashSet<_> = facts
         .filter_map(|fact| if let Fact::Object(it) = fact { Some(it.key.clone()) } else { None })
         .collect();
-    updates.extend(Kind::ALL.iter().map(|kind| Update::Listed {
+    // The engine itself makes the top object of an install.
+    updates.extend(Kind::ALL.iter().filter(|kind| **kind != Kind::Install).map(|kind| Update::Listed {
         kind: *kind,
         namespace: "".into(),
         keys: keys.clone(),

@@ -25,10 +25,15 @@ pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Times
     }
     let notes = store.notes_mut(&about);
     match tone {
-        Tone::Progress => notes.progressed = notes.progressed.max(last),
+        Tone::Progress => {
+            notes.progressed = notes.progressed.max(last);
+            let since_success = first.filter(|at| Some(*at) > notes.succeeded);
+            notes.first_tried = notes.first_tried.into_iter().chain(since_success).min();
+        }
         Tone::Success => {
             notes.succeeded = notes.succeeded.max(last.or(Some(now)));
             let succeeded = notes.succeeded;
+            notes.first_tried = notes.first_tried.filter(|at| Some(*at) > succeeded);
             notes.errors.retain(|note| note.last > succeeded);
             notes.errors.iter_mut().for_each(|note| note.first = note.first.max(succeeded));
         }

@@ -77,6 +77,8 @@ pub struct Notes {
     /// At most one for each cause.
     pub errors: Vec<Note>,
     pub progressed: Option<Timestamp>,
+    /// The first progress since the last success.
+    pub first_tried: Option<Timestamp>,
     pub succeeded: Option<Timestamp>,
 }
 

@@ -120,7 +120,8 @@ causes:
     definite: true
     owner: operator
     patterns: ['(?i)CERTIFICATE_VERIFY_FAILED']
-    unless: ['(?i)InsertMedia|virtual media']
+    # Ironic, its inspector and the ramdisk's agent fail in the same words as a BMC.
+    unless: ['(?i)InsertMedia|virtual media', &not_a_bmc '(?i)(?:to|with|from) (?:the )?agent|port=(?:9999|6385|5050)\b|:(?:9999|6385|5050)\b']
     next_steps:
       - use: show_ironic_node
       - {say: "Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host", mends: true}
@@ -133,7 +134,7 @@ causes:
     definite: true
     owner: operator
     patterns: ["(?i)returned code 40[13]|AccessDenied|secret doesn.t exist|Validation error with BMC credentials"]
-    unless: ['(?i)InsertMedia']
+    unless: ['(?is)InsertMedia.* code 403', *not_a_bmc]
     next_steps:
       - {say: Check that the Secret has the keys username and password, run: 'kubectl -n {host_namespace} describe secret {secret}'}
       - use: show_ironic_node
@@ -169,6 +170,7 @@ causes:
     impact: The host cannot be registered, powered or deployed.
     owner: operator
     patterns: ['(?is)Redfish connection failed|Unable to connect to|ipmitool.* timed out|IPMI call failed: power status']
+    unless: [*not_a_bmc]
     next_steps:
       - {say: "Find the BMC's address", run: "kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.bmc.address}'"}
       - use: show_ironic_node
@@ -215,7 +217,7 @@ causes:
     evidence: The host's error names a clean step, or its node is in `clean failed`.
     impact: The host is neither released nor deployed again, and its deletion waits.
     owner: operator
-    patterns: ['(?i)Cleaning failed|clean step|erase_devices|^clean fail(?:ed|ure):|`clean failed`']
+    patterns: ['(?i)Cleaning failed|clean step|erase_devices|^clean fail(?:ed|ure):|.clean failed|could not clean']
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -300,7 +302,7 @@ causes:
     evidence: Operators say that they have no worker nodes, or the MachineSets are short, and the hosts were not among the evidence.
     impact: Ingress, authentication, the console and monitoring cannot run, so the install times out.
     owner: operator
-    patterns: ['(?i)minimum worker replica count|Got 0 worker nodes|sufficient worker nodes']
+    patterns: ['(?i)minimum worker replica count|Got 0 worker nodes|NoReadyIngressNodes|sufficient worker nodes']
     next_steps:
       - use: list_workers
       - say: Give stagewatch the hosts, and follow the cause that it then finds

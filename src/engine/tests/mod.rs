@@ -6,6 +6,7 @@ mod changes;
 mod cloud_errors;
 mod controllers;
 mod memory;
+mod metal;
 mod nodes;
 mod scene;
 mod state_file;

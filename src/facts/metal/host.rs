@@ -50,9 +50,15 @@ pub struct Host {
     /// What its Node may be known by: host names, then addresses.
     pub names: Vec<Str>,
     pub macs: Vec<Str>,
+    /// It comes from `.masters.json`, which the installer writes once.
+    pub is_snapshot: bool,
 }
 
 impl Host {
+    pub fn is_deployed(&self) -> bool {
+        matches!(&*self.state, "provisioned" | "externally provisioned")
+    }
+
     pub fn hit_retry_limit(&self) -> bool {
         self.error.contains(RETRY_LIMIT)
     }
@@ -62,6 +68,7 @@ impl Host {
 pub fn event_tone(reason: &str, message: &str) -> Option<Tone> {
     match reason {
         "ProvisioningComplete" => Some(Tone::Success),
+        "ProvisioningStarted" => Some(Tone::Progress),
         _ if reason.ends_with("Error") && !message.contains(RETRY_LIMIT) => Some(Tone::Error),
         _ => None,
     }
@@ -137,7 +144,7 @@ struct Nic {
     mac: Str,
 }
 
-pub(super) fn parse(json: &[u8]) -> Result<Object, String> {
+pub fn parse(json: &[u8], is_snapshot: bool) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<Spec, Status>>(json)?;
     let machine = spec
         .consumer_ref
@@ -147,6 +154,7 @@ pub(super) fn parse(json: &[u8]) -> Result<Object, String> {
     let telling = |name: &Str| !name.is_empty() && !name.starts_with("localhost");
     let body = Host {
         tags: metadata.tags(),
+        is_snapshot,
         has_status: !status.operational_status.is_empty() || !status.provisioning.state.is_empty(),
         wanted: spec.consumer_ref.is_some()
             || !spec.image.url.is_empty()

@@ -29,16 +29,42 @@ static SIGNATURE: Lazy<Regex> = Lazy::new(|| {
         r"OpenShift Installer |Creating infrastructure resources|Consuming Install Config|Waiting up to [0-9hms]+ .*for (?:the Kubernetes API|bootstrapping|the cluster)|Bootstrap failed to complete|failed to create install config|failed to initialize the cluster|failed to apply Terraform",
     )
 });
-static API_NAME: Lazy<Regex> = Lazy::new(|| pattern(r"https://api\.([a-z0-9-]+)\."));
+/// With its port, as operators also speak of `https://api.openshift.com`.
+static API_NAME: Lazy<Regex> = Lazy::new(|| pattern(r"https://api\.([a-z0-9-]+)\.[a-z0-9.-]+:[0-9]+"));
 static POOL_NAME: Lazy<Regex> = Lazy::new(|| pattern(r"openshift-images/([a-z0-9-]+)-[a-z0-9]{5}-bootstrap"));
 static OPERATOR: Lazy<Regex> =
     Lazy::new(|| pattern(r"(?s)^Cluster operator (\S+) (?:Available is False|Degraded is True) with (.*)"));
 /// What Terraform says of a host once Ironic has answered.
 static HOST_STEP: Lazy<Regex> = Lazy::new(|| {
     pattern(
-        r"ironic_node_v1\S*: Creation complete|ironic_deployment|could not (?:inspect|manage|clean|make node available|deploy)|last error was",
+        r"ironic_node_v1\S*: Creation complete|ironic_deployment\S*: (?:Still c|C)reat|could not (?:inspect|manage|clean|make node available|deploy)|last error was",
     )
 });
+
+static VM_MADE: Lazy<Regex> = Lazy::new(|| {
+    pattern(r"libvirt_domain\.bootstrap: Creation complete|ironic_node_v1\S*: (?:Still c|C)reating")
+});
+const BOOTSTRAP_DONE: &[&str] = &[
+    "Bootstrap status: complete",
+    "Destroying the bootstrap resources",
+    "safe to remove the bootstrap",
+    " to initialize...",
+];
+const ABORTS: &[&str] = &[
+    "apply Terraform",
+    "failure applying terraform",
+    "failed to create install config",
+    "failed to create bootstrap",
+    "failed to generate asset",
+    "failed to fetch ",
+];
+const UNSTABLE: &str = "operators were not stable";
+const TIMEOUTS: &[&str] = &[
+    "Bootstrap failed to complete",
+    "Failed waiting for Kubernetes API",
+    "failed to initialize the cluster",
+    UNSTABLE,
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
@@ -143,54 +169,53 @@ impl InstallLog {
     }
 
     fn read(&mut self, message: &str, at: Option<Timestamp>, is_error: bool) {
-        let has = |words: &str| message.contains(words);
+        self.identify(message);
+        if HOST_STEP.is_match(message) && !message.contains("could not contact") {
+            self.reach(Phase::ControlPlane, at);
+        }
+        let host = message.trim_start().strip_prefix("baremetalhost: ").and_then(|it| it.split_once(": "));
+        if let Some(found) = OPERATOR.captures(message) {
+            self.operator(&found[1], &found[2]);
+        } else if let Some((name, said)) = host {
+            self.host(name, said, at);
+        } else if is_error {
+            self.fail(message, at);
+        } else {
+            self.milestone(message, at);
+        }
+    }
+
+    fn identify(&mut self, message: &str) {
         if let Some(version) = message.strip_prefix("OpenShift Installer ") {
             self.version = version.trim().into();
         }
-        if let Some(name) = api_name(message)
-            .or_else(|| Some(POOL_NAME.captures(message).filter(|_| self.name.is_empty())?.get(1)?.as_str()))
-        {
+        let of_pool = || Some(POOL_NAME.captures(message).filter(|_| self.name.is_empty())?.get(1)?.as_str());
+        if let Some(name) = api_name(message).or_else(of_pool) {
             self.name = name.into();
         }
-        if HOST_STEP.is_match(message) {
-            self.reach(Phase::ControlPlane, at);
+    }
+
+    fn operator(&mut self, name: &str, complaint: &str) {
+        if self.operators.len() < MAX_KEPT {
+            let said = self.operators.entry(name.into()).or_default();
+            *said = bounded(format!("{said} {complaint}").trim_start());
         }
-        if let Some(found) = OPERATOR.captures(message) {
-            if self.operators.len() < MAX_KEPT {
-                let said = self.operators.entry(found[1].into()).or_default();
-                *said = bounded(format!("{said} {}", &found[2]).trim_start());
-            }
-        } else if is_error {
-            self.fail(message, at);
-        } else if let Some((name, said)) =
-            message.trim_start().strip_prefix("baremetalhost: ").and_then(|it| it.split_once(": "))
-        {
-            self.host(name, said, at);
-        } else if has("libvirt_domain.bootstrap: Creation complete") || has("ironic_node_v1") {
+    }
+
+    fn milestone(&mut self, message: &str, at: Option<Timestamp>) {
+        let has = |words: &str| message.contains(words);
+        let api_is_up = message.starts_with("API v") && message.ends_with(" up");
+        if VM_MADE.is_match(message) {
             self.reach(Phase::Bootstrap, at);
-        } else if has("Waiting up to")
-            && has("for the Kubernetes API")
-            && !self.api_up
-            && self.phase <= Phase::ControlPlane
-        {
+        } else if has("Waiting up to") && has("for the Kubernetes API") {
             self.wait_for_api(at);
-        } else if message.starts_with("API v") && message.ends_with(" up")
-            || has("for bootstrapping to complete")
-        {
+        } else if api_is_up || has("for bootstrapping to complete") {
             self.api_up = true;
             self.reach(Phase::ControlPlane, at);
         } else if has("Baremetal control plane finished provisioning") {
             self.hosts_deployed = true;
             self.host_errors.clear();
-        } else if [
-            "Bootstrap status: complete",
-            "Destroying the bootstrap resources",
-            "safe to remove the bootstrap",
-            " to initialize...",
-        ]
-        .into_iter()
-        .any(has)
-        {
+        } else if BOOTSTRAP_DONE.iter().copied().any(has) {
             self.reach(Phase::Initializing, at);
         } else if message.starts_with("Cluster is initialized") || message.starts_with("Install complete!") {
             self.reach(Phase::Complete, at);
@@ -201,6 +226,9 @@ impl InstallLog {
 
     /// Terraform has deployed the hosts before this wait, which is for the bootstrap machine again.
     fn wait_for_api(&mut self, at: Option<Timestamp>) {
+        if self.api_up || self.phase > Phase::ControlPlane {
+            return;
+        }
         if !std::mem::replace(&mut self.waits_for_api, true) && !self.aborted {
             self.hosts_deployed = self.phase == Phase::ControlPlane;
             self.phase = Phase::Infrastructure;
@@ -219,38 +247,23 @@ impl InstallLog {
     fn fail(&mut self, message: &str, at: Option<Timestamp>) {
         let has = |words: &str| message.contains(words);
         // Indented lines give Terraform's source. What fails while logs are gathered follows from the failure.
-        if message.is_empty()
-            || message.starts_with(' ')
-            || message.starts_with("Attempted to ")
-            || message.starts_with("Cluster operator ")
-        {
+        let is_noise = [" ", "Attempted to ", "Cluster operator "].iter().any(|it| message.starts_with(it));
+        if message.is_empty() || is_noise {
             return;
         }
         // The advice after this lists what might have gone wrong, which is not evidence.
         let text = message.split(" from Infrastructure Provider").next().unwrap_or(message).to_owned();
         let failure = Failure { text, at };
-        let endings = [
-            "apply Terraform",
-            "failure applying terraform",
-            "failed to create install config",
-            "failed to create bootstrap",
-            "failed to generate asset",
-            "failed to fetch ",
-        ];
-        self.aborted |=
-            self.phase <= Phase::ControlPlane && !self.waits_for_api && endings.into_iter().any(has);
-        if [
-            "Bootstrap failed to complete",
-            "Failed waiting for Kubernetes API",
-            "failed to initialize the cluster",
-            "operators were not stable",
-        ]
-        .into_iter()
-        .any(has)
-        {
-            if has("operators were not stable") {
-                self.phase = self.phase.min(Phase::Initializing);
-            }
+        let is_building = self.phase <= Phase::ControlPlane && !self.waits_for_api;
+        self.aborted |= is_building && ABORTS.iter().copied().any(has);
+        // Old releases begin on Ironic's nodes without waiting for the machine that runs it.
+        if is_building && self.phase == Phase::Bootstrap && message.starts_with("Error: ") && has("libvirt") {
+            self.phase = Phase::Infrastructure;
+        }
+        if has(UNSTABLE) {
+            self.phase = self.phase.min(Phase::Initializing);
+        }
+        if TIMEOUTS.iter().copied().any(has) {
             self.timed_out = Some(failure.clone());
         }
         if self.failures.len() < MAX_KEPT && self.failures.iter().all(|other| other.text != failure.text) {

@@ -36,8 +36,10 @@ const UNITS: &[&str] = &[
     "build-ironic-env",
     "build-metal3-env",
 ];
-/// A unit that has run this long since it last failed has recovered.
-const RECOVERED: SignedDuration = SignedDuration::from_mins(30);
+/// A unit has recovered once it has run this much longer than it ever did before failing.
+const RECOVERED: SignedDuration = SignedDuration::from_mins(10);
+/// So many failures, and then a start, are a slow beginning.
+const SLOW_START: u32 = 3;
 const MAX_LINE: usize = 400;
 
 fn pattern(text: &str) -> Regex {
@@ -68,12 +70,17 @@ pub struct Problem {
     pub trouble: Trouble,
     pub lines: Vec<String>,
     pub since: Option<Timestamp>,
+    /// It has started again, and has recovered if it still runs then.
+    pub over_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unit {
     pub name: Str,
     pub began: Option<Timestamp>,
+    pub ended: Option<Timestamp>,
+    /// It was picked out of a journal of several units.
+    pub among_others: bool,
     pub problem: Option<Problem>,
     /// For when another unit's log says that this one is at fault.
     pub last_error: Option<String>,
@@ -113,9 +120,10 @@ struct Reader {
     /// The program's own last line, which comes just before systemd says that it failed.
     last_words: Option<String>,
     failures: u32,
-    failed_at: Option<Timestamp>,
     first_failure: Option<Timestamp>,
-    restarted: bool,
+    /// When the run that has not failed yet began.
+    running_since: Option<Timestamp>,
+    longest_run: SignedDuration,
     polls_images: bool,
 }
 
@@ -123,13 +131,19 @@ impl Reader {
     fn note(&mut self, trouble: Trouble, context: Option<String>, line: &str, at: Option<Timestamp>) {
         let lines = context.into_iter().filter(|context| context != line).chain([line.to_owned()]).collect();
         let since = self.problems.get(&trouble).map_or(at, |earlier| earlier.since);
-        self.problems.insert(trouble, Problem { trouble, lines, since });
+        self.problems.insert(trouble, Problem { trouble, lines, since, over_at: None });
+    }
+
+    fn end_run(&mut self, at: Option<Timestamp>) {
+        let run = self.running_since.take().zip(at).map(|(since, at)| at.duration_since(since));
+        self.longest_run = self.longest_run.max(run.unwrap_or_default());
     }
 
     fn systemd(&mut self, text: &str, at: Option<Timestamp>) {
         let gave_up = text.contains("Start request repeated too quickly");
         if gave_up || text.contains("Failed with result") {
-            (self.failures, self.failed_at, self.restarted) = (self.failures + 1, at, false);
+            self.failures = self.failures.saturating_add(1);
+            self.end_run(at);
             self.first_failure = self.first_failure.or(at);
             if gave_up || self.failures > 1 {
                 self.note(Trouble::Crashing, self.last_words.clone(), text, self.first_failure);
@@ -140,8 +154,10 @@ impl Reader {
         {
             self.problems.clear();
             self.failures = 0;
+        } else if let Some((_, count)) = text.split_once("restart counter is at ") {
+            self.failures = self.failures.max(count.trim_end_matches('.').parse().unwrap_or(0));
         } else if text.starts_with("Started ") {
-            self.restarted = true;
+            self.running_since = at;
             self.problems.remove(&Trouble::PullFailed);
         }
     }
@@ -171,6 +187,7 @@ impl Reader {
             );
         } else if text.contains("Unexpected service status for") {
             self.note(Trouble::Crashing, None, text, at);
+            self.end_run(at);
         }
         if ERROR.is_match(text) {
             self.unit.last_error = Some(text.to_owned());
@@ -182,25 +199,22 @@ impl Reader {
 
     fn read(&mut self, program: &str, text: &str, at: Option<Timestamp>) {
         self.unit.began = self.unit.began.or(at);
-        if self.restarted
-            && self.failed_at.zip(at).is_some_and(|(failed, at)| at.duration_since(failed) > RECOVERED)
-        {
-            self.problems.remove(&Trouble::Crashing);
-            self.restarted = false;
-        }
+        self.unit.ended = at.or(self.unit.ended);
         let text = head(text.trim(), MAX_LINE);
         if program == "systemd" { self.systemd(text, at) } else { self.program(text, at) }
     }
 
-    fn finish(mut self, name: &str, file: &str) -> Object {
-        // Two failures and then a start that lasted are a slow beginning.
-        if self.restarted && self.failures == 2 && name != "bootkube" {
-            self.problems.remove(&Trouble::Crashing);
+    fn finish(mut self, name: &str, file: &str, among_others: bool) -> Object {
+        if let Some(since) = self.running_since.filter(|_| self.failures > 0) {
+            // bootkube fails only when its own long wait runs out.
+            if self.failures <= SLOW_START && name != "bootkube" {
+                self.problems.remove(&Trouble::Crashing);
+            } else if let Some(problem) = self.problems.get_mut(&Trouble::Crashing) {
+                problem.over_at = since.checked_add(self.longest_run.saturating_add(RECOVERED)).ok();
+            }
         }
-        into_object(
-            Unit { name: name.into(), problem: self.problems.into_values().next(), ..self.unit },
-            file,
-        )
+        let problem = self.problems.into_values().next();
+        into_object(Unit { name: name.into(), problem, among_others, ..self.unit }, file)
     }
 }
 
@@ -221,11 +235,11 @@ pub fn parse(text: &str, own: Option<&'static str>, file: &str, now: Timestamp) 
         let at = field(4).and_then(utc).or_else(|| time_of(field(1)?, field(2)?, field(3)?, now));
         readers.entry(unit).or_default().read(program, text, at);
     }
-    readers.into_iter().map(|(name, reader)| reader.finish(name, file)).collect()
+    readers.into_iter().map(|(name, reader)| reader.finish(name, file, own.is_none())).collect()
 }
 
 fn failed(name: &str, line: String, since: Option<Timestamp>) -> Unit {
-    let problem = Problem { trouble: Trouble::Crashing, lines: vec![line], since };
+    let problem = Problem { trouble: Trouble::Crashing, lines: vec![line], since, over_at: None };
     Unit { name: name.into(), problem: Some(problem), ..Unit::default() }
 }
 

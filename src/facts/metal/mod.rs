@@ -54,7 +54,7 @@ impl From<Metal> for Body {
 /// `None` for an object that says nothing about an install.
 pub(super) fn parse(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
     match kind {
-        Kind::BareMetalHost => host::parse(json).map(Some),
+        Kind::BareMetalHost => host::parse(json, false).map(Some),
         _ => openshift::parse(kind, json),
     }
 }

@@ -159,9 +159,10 @@ pub(super) fn parse(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
         Kind::ClusterVersion => {
             let completed = || status.history.iter().filter(|release| release.state == "Completed");
             let completed_at = completed().filter_map(|release| release.completion_time).min();
+            let is_available = Conditions::new(status.conditions.clone()).when_true("Available").is_some();
             Metal::Version(Version {
                 version: status.desired.version,
-                completed: completed().next().is_some(),
+                completed: completed().next().is_some() || is_available,
                 completed_at,
             })
             .into()

@@ -1,8 +1,10 @@
 //! The services of the bootstrap machine. One that fails outranks the timeouts that it causes on every host.
 
+use std::cmp::Reverse;
+
 use super::SERVICE_FAILED;
 use super::cluster::Cluster;
-use crate::facts::metal::journal::{Trouble, Unit};
+use crate::facts::metal::journal::{Problem, Trouble, Unit};
 use crate::facts::{Kind, Object};
 use crate::platforms::{Finding, View};
 
@@ -10,57 +12,72 @@ const BOOTKUBE: &str = "bootkube";
 /// These matter only until the API is up. `bootkube` also restarts for as long as control plane hosts are missing.
 const BEFORE_API: &[&str] = &[BOOTKUBE, "release-image", "node-image-pull"];
 
-pub fn findings(view: &View, cluster: &Cluster) -> Vec<Finding> {
-    let units: Vec<_> =
-        view.all(Kind::BootstrapUnit).into_iter().filter_map(|it| Some((it, it.bootstrap_unit()?))).collect();
-    let api_failed = !cluster.api_up() && cluster.log.is_none_or(|log| log.waits_for_api);
-    let counts = |unit: &Unit, trouble: Trouble| match &*unit.name {
-        _ if trouble == Trouble::DiskFull => true,
-        BOOTKUBE if trouble == Trouble::Crashing => api_failed,
+type Failing<'a> = (&'a Object, &'a Unit, &'a Problem);
+
+/// The deepest first.
+pub fn findings(cluster: &Cluster) -> Vec<Finding> {
+    if cluster.control_plane_done() {
+        return Vec::new();
+    }
+    let mut failing: Vec<Failing> = cluster
+        .units
+        .iter()
+        .filter_map(|(object, unit)| Some((*object, *unit, unit.problem.as_ref()?)))
+        .collect();
+    failing.retain(|(_, unit, problem)| matters(cluster, unit, problem) && !is_over(cluster, unit, problem));
+    // A script that restarts for another reason also passes through its wait for the image.
+    if failing.iter().any(|(_, unit, problem)| problem.trouble == Trouble::Crashing && unit.name == "ironic")
+    {
+        failing.retain(|(_, _, problem)| problem.trouble != Trouble::ImageAwaited);
+    }
+    failing.sort_by_key(|(_, unit, problem)| {
+        (problem.trouble, unit.name == BOOTKUBE, Reverse(problem.lines.len()))
+    });
+    failing.into_iter().map(|failing| finding(cluster, failing)).collect()
+}
+
+fn matters(cluster: &Cluster, unit: &Unit, problem: &Problem) -> bool {
+    match &*unit.name {
+        _ if problem.trouble == Trouble::DiskFull => true,
+        BOOTKUBE if problem.trouble == Trouble::Crashing => {
+            !cluster.api_up() && cluster.log.is_none_or(|log| log.waits_for_api)
+        }
         name if BEFORE_API.contains(&name) => !cluster.api_up(),
         // It waits for the hosts. Ironic and its helpers are stopped on purpose once they are deployed.
         "master-bmh-update" => false,
         _ => !cluster.hosts_deployed(),
+    }
+}
+
+/// A quiet service logs nothing once it runs, so the other logs show how long it has. The journal of all units
+/// does not say whose start or success a line is about, so a unit's own journal overrules it.
+fn is_over(cluster: &Cluster, unit: &Unit, problem: &Problem) -> bool {
+    let units = || cluster.units.iter().map(|(_, other)| other);
+    let has_lasted = problem.over_at.is_some_and(|at| units().any(|other| other.ended > Some(at)));
+    let has_own_journal =
+        |other: &&Unit| other.name == unit.name && !other.among_others && other.ended.is_some();
+    has_lasted || unit.among_others && units().any(has_own_journal)
+}
+
+fn finding(cluster: &Cluster, (object, unit, problem): Failing) -> Finding {
+    let mut lines = problem.lines.clone();
+    let blamed = problem.lines.iter().find_map(|line| line.split_once("Unexpected service status for "));
+    let blamed = blamed.map(|(_, name)| name.trim());
+    if let Some(name) = blamed {
+        let mut logs = cluster.units.iter().filter(|(_, other)| other.name == name);
+        lines.extend(
+            logs.find_map(|(_, other)| other.last_error.as_ref()).map(|said| format!("{name}: {said}")),
+        );
+    }
+    let code = match problem.trouble {
+        Trouble::DiskFull => "disk_full",
+        Trouble::PullFailed => "release_image_pull_failed",
+        Trouble::DownloadFailed | Trouble::ImageAwaited => "image_download_failed",
+        Trouble::Crashing => SERVICE_FAILED,
     };
-    let mut failing: Vec<_> =
-        units.iter().filter_map(|(object, unit)| Some((*object, *unit, unit.problem.as_ref()?))).collect();
-    failing.retain(|(_, unit, problem)| counts(unit, problem.trouble));
-    failing.sort_by_key(|(_, unit, problem)| {
-        (problem.trouble, unit.name == BOOTKUBE, std::cmp::Reverse(problem.lines.len()))
-    });
-    let finding = |(object, unit, problem): (&Object, &Unit, &crate::facts::metal::journal::Problem)| {
-        let mut lines = problem.lines.clone();
-        let blamed = lines
-            .iter()
-            .find_map(|line| line.split_once("Unexpected service status for "))
-            .map(|(_, name)| name.trim().to_owned());
-        let culprit = blamed.as_deref().unwrap_or(&unit.name).to_owned();
-        if let Some(name) = &blamed {
-            let said = units
-                .iter()
-                .filter(|(_, other)| other.name == name)
-                .find_map(|(_, other)| other.last_error.as_ref());
-            lines.extend(said.map(|said| format!("{name}: {said}")));
-        }
-        let code = match problem.trouble {
-            Trouble::DiskFull => "disk_full",
-            Trouble::PullFailed => "release_image_pull_failed",
-            Trouble::DownloadFailed | Trouble::ImageAwaited => "image_download_failed",
-            Trouble::Crashing => SERVICE_FAILED,
-        };
-        let finding =
-            Finding::new(code, &object.key, lines.join(" | ")).detail(&culprit).since(problem.since);
-        finding.with("bootstrap_unit", &culprit)
-    };
-    // A script that restarts for another reason also passes through its wait for the image.
-    let crashes = failing
-        .iter()
-        .any(|(_, unit, problem)| problem.trouble == Trouble::Crashing && unit.name == "ironic");
-    failing
-        .into_iter()
-        .filter(|(_, _, problem)| problem.trouble != Trouble::ImageAwaited || !crashes)
-        .map(finding)
-        .collect()
+    let culprit = blamed.unwrap_or(&unit.name);
+    let finding = Finding::new(code, &object.key, lines.join(" | ")).detail(culprit).since(problem.since);
+    finding.with("bootstrap_unit", culprit)
 }
 
 /// For a host that never calls back while the bootstrap machine is still the one that it would call.
@@ -68,6 +85,5 @@ pub fn behind_silent_hosts(view: &View) -> Vec<Finding> {
     if view.all(Kind::BootstrapUnit).is_empty() {
         return Vec::new();
     }
-    let cluster = Cluster::read(view);
-    if cluster.control_plane_done() { Vec::new() } else { findings(view, &cluster) }
+    findings(&Cluster::read(view))
 }

@@ -3,7 +3,9 @@
 use jiff::Timestamp;
 
 use super::join;
+use crate::facts::metal::host::Host;
 use crate::facts::metal::installer::{self, InstallLog, Phase};
+use crate::facts::metal::journal::Unit;
 use crate::facts::metal::openshift::{Infrastructure, Machine, Version};
 use crate::facts::metal::{bundle_key, metadata_key};
 use crate::facts::store::Coverage;
@@ -13,6 +15,7 @@ use crate::platforms::View;
 pub struct Cluster<'a> {
     pub log: Option<&'a InstallLog>,
     pub has_bundle: bool,
+    pub units: Vec<(&'a Object, &'a Unit)>,
     pub version: Option<(&'a Object, &'a Version)>,
     pub infrastructure: Option<&'a Infrastructure>,
     pub operators: Vec<&'a Object>,
@@ -27,13 +30,35 @@ pub struct Cluster<'a> {
     named: Option<&'a str>,
 }
 
+fn newest_log<'a>(view: &View<'a>) -> Option<&'a InstallLog> {
+    let logs = view.all(Kind::InstallFile).into_iter().filter_map(Object::install_log);
+    logs.max_by_key(|log| (log.began[0], log.phase, log.failures.len()))
+}
+
+/// The installer's copy of a host says nothing once the install has gone on, or begun again.
+pub fn is_outdated(view: &View, host: &Host) -> bool {
+    let is_of_earlier_run = |log: &InstallLog| host.updated.is_some() && host.updated < log.began[0];
+    host.is_snapshot
+        && newest_log(view).is_some_and(|log| log.phase >= Phase::Initializing || is_of_earlier_run(log))
+}
+
 impl<'a> Cluster<'a> {
     pub fn read(view: &View<'a>) -> Self {
-        let logs = view.all(Kind::InstallFile).into_iter().filter_map(Object::install_log);
-        let hosts = view.all(Kind::BareMetalHost);
+        let log = newest_log(view);
+        let mut hosts = view.all(Kind::BareMetalHost);
+        hosts.retain(|it| it.host().is_some_and(|host| !is_outdated(view, host)));
+        let units: Vec<_> = view
+            .all(Kind::BootstrapUnit)
+            .into_iter()
+            .filter_map(|it| Some((it, it.bootstrap_unit()?)))
+            .collect();
+        // An install directory keeps the bundle of an earlier try.
+        let gathered = units.iter().filter_map(|(_, unit)| unit.ended).max();
+        let is_old = gathered.is_some() && gathered < log.and_then(|log| log.began[0]);
         Self {
-            log: logs.max_by_key(|log| (log.began[0], log.phase, log.failures.len())),
-            has_bundle: view.get(&bundle_key()).is_some(),
+            log,
+            has_bundle: view.get(&bundle_key()).is_some() && !is_old,
+            units: if is_old { Vec::new() } else { units },
             version: view
                 .all(Kind::ClusterVersion)
                 .into_iter()
@@ -100,6 +125,7 @@ impl<'a> Cluster<'a> {
         let Some(body) = host.host() else { return false };
         let machine = self.machines.iter().find(|(object, _)| Some(&object.key) == body.machine.as_ref());
         body.tags.labels.get("installer.openshift.io/role") == Some("control-plane")
+            || body.is_snapshot
             || body.state == "externally provisioned"
             || machine
                 .map_or(body.machine.as_ref().is_some_and(|key| key.name.contains("-master-")), |(_, it)| {
@@ -112,15 +138,13 @@ impl<'a> Cluster<'a> {
     }
 
     pub fn hosts_deployed(&self) -> bool {
-        let hosts = self
-            .control_plane_hosts()
-            .filter_map(Object::host)
-            .map(|host| host.state.ends_with("provisioned"));
+        let hosts = self.control_plane_hosts().filter_map(Object::host).map(Host::is_deployed);
         let nodes =
             self.ironic_nodes.iter().filter_map(|it| it.ironic_node()).map(|node| node.state == "active");
         let deployed: Vec<_> = hosts.chain(nodes).collect();
-        self.log.is_some_and(|log| log.hosts_deployed)
-            || !deployed.is_empty() && deployed.iter().all(|it| *it)
+        // A bundle has Nodes, but neither hosts nor Ironic's nodes.
+        let seen = if deployed.is_empty() { !self.nodes.is_empty() } else { deployed.iter().all(|it| *it) };
+        seen || self.log.is_some_and(|log| log.hosts_deployed)
     }
 
     pub fn ready_nodes(&self, control_plane: bool) -> impl Iterator<Item = &'a Object> {
@@ -133,16 +157,29 @@ impl<'a> Cluster<'a> {
     /// At least one.
     pub fn control_plane_size(&self) -> usize {
         let machines = self.machines.iter().filter(|(_, machine)| machine.control_plane).count();
-        machines.max(self.control_plane_hosts().count()).max(self.ironic_nodes.len()).max(1)
+        let nodes = self.nodes.iter().filter(|it| it.node().is_some_and(|node| node.control_plane)).count();
+        machines.max(nodes).max(self.control_plane_hosts().count()).max(self.ironic_nodes.len()).max(1)
     }
 
     pub fn control_plane_done(&self) -> bool {
+        // With no Nodes to count, an operator that runs on the control plane shows that it is there.
+        let reports = |it: &&Object| it.key.name == "machine-api" && it.conditions.iter().next().is_some();
         self.phase() >= Phase::Initializing
             || self.bootstrap_complete
             || self.is_installed()
             || self.ready_nodes(true).count() >= self.control_plane_size()
-            // With no Nodes to count, operators that run on the control plane show that it is there.
-            || !self.nodes_listed && self.operators.iter().any(|it| it.key.name == "machine-api" && it.conditions.iter().next().is_some())
+            || !self.nodes_listed && self.operators.iter().any(reports)
+    }
+
+    /// Terraform or an asset failed, and nobody has finished the install by hand.
+    pub fn is_aborted(&self) -> bool {
+        self.log.is_some_and(|log| log.aborted) && !self.control_plane_done()
+    }
+
+    pub fn is_upgrading(&self) -> bool {
+        self.version.is_some_and(|(it, version)| {
+            version.completed && it.conditions.when_true("Progressing").is_some()
+        })
     }
 
     /// It was complete at some time.
@@ -158,10 +195,9 @@ impl<'a> Cluster<'a> {
     pub fn operators_done(&self) -> bool {
         let Some((object, version)) = self.version else { return self.phase() == Phase::Complete };
         let holds = |name| object.conditions.when_true(name).is_some();
-        let stale = self.phase() == Phase::Complete && !version.completed;
-        holds("Available") && !holds("Progressing") && !holds("Failing")
-            || version.completed && holds("Progressing")
-            || stale
+        let log_is_newer = self.phase() == Phase::Complete && !version.completed;
+        let settled = holds("Available") && !holds("Progressing") && !holds("Failing");
+        settled || self.is_upgrading() || log_is_newer
     }
 
     /// Name and complaint of each operator that is unavailable or degraded.

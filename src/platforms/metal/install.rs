@@ -4,9 +4,11 @@ use jiff::Timestamp;
 
 use super::cluster::Cluster;
 use super::workers::{self, Workers};
-use super::{NOT_JOINED, PRECEDENCE, bootstrap, join, progress, share_scopes, told};
+use super::{
+    MACHINE_API, NOT_JOINED, PRECEDENCE, bootstrap, errors, host, join, progress, share_scopes, told,
+};
 use crate::causes::UNKNOWN;
-use crate::facts::metal::installer::{Failure, Phase};
+use crate::facts::metal::installer::{Failure, InstallLog, Phase};
 use crate::facts::{Key, Kind, Object};
 use crate::platforms::{Assessment, Current, Finding, Milestone, Platform, View, condition_samples};
 use crate::report::{Identity, Metric, Sample};
@@ -61,50 +63,29 @@ fn assess(view: &View, _: &Object) -> Option<Assessment> {
     out.tags.uid = cluster.began(Phase::Infrastructure).map(|at| at.to_string().into()).unwrap_or_default();
 
     let workers = Workers::read(view, &cluster);
-    let services =
-        if cluster.control_plane_done() { Vec::new() } else { bootstrap::findings(view, &cluster) };
+    let services = bootstrap::findings(&cluster);
     let done = stages_done(&cluster, &workers, !services.is_empty());
-    let starts = starts(view, &cluster);
+    let starts = starts(&cluster);
     out.stages = progress(STAGES, done, starts, cluster.installed_at());
     out.samples = samples(view, &cluster, &workers);
     let Some(stage) = STAGES.get(done).copied() else { return Some(out) };
 
-    let mut started = starts[..=done].iter().rev().find_map(|start| *start);
-    if cluster.is_installed() {
-        // A worker that was asked for afterwards is a scale-up, with a clock of its own.
-        let asked = Workers::awaited_since(&cluster).filter(|_| stage == WORKERS);
-        let not_yet_made = stage == WORKERS
-            && asked.is_none()
-            && workers.count.is_some_and(|(wanted, _)| {
-                wanted as usize > cluster.machines.iter().filter(|it| !it.1.control_plane).count()
-            });
-        let asked_later = asked.zip(cluster.installed_at()).is_some_and(|(asked, at)| asked > at);
-        out.degraded = !(not_yet_made || asked_later);
-        let failing = cluster
-            .version
-            .and_then(|(it, _)| it.conditions.true_since("Failing"))
-            .filter(|_| stage == OPERATORS);
-        out.degraded_since = asked.and(cluster.installed_at()).or(failing).filter(|_| out.degraded);
-        started = asked.or(failing);
-    }
-    out.current = Some(Current { stage, started, progressed: None });
-    out.milestone = Milestone {
-        reached: u32::try_from(cluster.nodes.len()).unwrap_or(0),
-        goal: workers.count.map_or(0, |it| it.0),
+    let started = match cluster.is_installed() {
+        true => after_install(&cluster, &workers, stage, &mut out),
+        false => starts[..=done].iter().rev().find_map(|start| *start),
     };
-
-    let in_log = if stage == WORKERS || stage == OPERATORS { 3 } else { done };
-    let log_is_current = !cluster.is_installed() && in_log <= (cluster.phase() as usize).max(1);
-    let gave_up = cluster
-        .log
-        .and_then(|log| log.timed_out.as_ref())
-        .is_some_and(|it| it.at.is_none() || it.at >= started);
-    out.overdue = log_is_current && gave_up
-        || cluster.has_bundle && cluster.log.is_none() && started.is_none() && done < 3;
+    out.current = Some(Current { stage, started, progressed: None });
+    out.milestone = milestone(&cluster, &workers);
     out.findings = services;
-    if log_is_current {
-        logged(view, &cluster, stage, &mut out);
+
+    // The log cannot tell workers from operators, and a bundle shows a bootstrap machine that it has yet to name.
+    let log_has_reached_stage = done.min(Phase::Initializing as usize) <= (cluster.phase() as usize).max(1);
+    if let Some(log) = cluster.log.filter(|_| log_has_reached_stage && !cluster.is_installed()) {
+        out.overdue = log.timed_out.as_ref().is_some_and(|it| it.at.is_none() || it.at >= started);
+        logged(view, &cluster, log, stage, &mut out);
     }
+    // A bundle is gathered when bootstrap has failed.
+    out.overdue |= cluster.has_bundle && cluster.log.is_none() && started.is_none() && done < 3;
     match stage {
         INFRASTRUCTURE => {}
         BOOTSTRAP | CONTROL_PLANE => control_plane(view, &cluster, stage, &mut out),
@@ -115,24 +96,63 @@ fn assess(view: &View, _: &Object) -> Option<Assessment> {
     Some(out)
 }
 
+/// What an installed cluster lacks makes it degraded, unless it is a worker that was asked for afterwards. Returns
+/// when the stage began.
+fn after_install(
+    cluster: &Cluster,
+    workers: &Workers,
+    stage: &str,
+    out: &mut Assessment,
+) -> Option<Timestamp> {
+    if stage == OPERATORS {
+        out.degraded = true;
+        out.degraded_since = cluster.version.and_then(|(it, _)| it.conditions.true_since("Failing"));
+        return out.degraded_since;
+    }
+    let asked = Workers::awaited_since(cluster);
+    let made = cluster.machines.iter().filter(|(_, machine)| !machine.control_plane).count();
+    let is_scale_up = match asked {
+        Some(asked) => cluster.installed_at().is_some_and(|installed| asked > installed),
+        None => workers.count.is_some_and(|(wanted, _)| made > 0 && wanted as usize > made),
+    };
+    out.degraded = !is_scale_up;
+    out.degraded_since = asked.and(cluster.installed_at()).filter(|_| out.degraded);
+    asked
+}
+
+/// It rises with each stage that a host passes, so that a mended host's cause is not held until its Node joins.
+fn milestone(cluster: &Cluster, workers: &Workers) -> Milestone {
+    let hosts = cluster.hosts.iter().filter_map(|it| it.host()).map(host::stages_passed).sum::<usize>();
+    Milestone {
+        reached: u32::try_from(cluster.nodes.len() + hosts).unwrap_or(u32::MAX),
+        goal: workers.count.map_or(0, |(wanted, _)| wanted),
+    }
+}
+
 fn stages_done(cluster: &Cluster, workers: &Workers, service_fails: bool) -> usize {
     let ironic_answered =
         !cluster.ironic_nodes.is_empty() && !cluster.log.is_some_and(|log| log.waits_for_api);
     let past_bootstrap = cluster.api_up() || cluster.phase() >= Phase::ControlPlane || ironic_answered;
+    let needs_services = !(cluster.hosts_deployed() && cluster.api_up());
+    let held_open = service_fails && needs_services;
     let done = [
         cluster.phase() > Phase::Infrastructure || past_bootstrap || cluster.has_bundle || service_fails,
-        past_bootstrap && !(service_fails && !(cluster.hosts_deployed() && cluster.api_up())),
+        (past_bootstrap || cluster.control_plane_done()) && !held_open,
         cluster.control_plane_done(),
         workers.is_done(),
         cluster.operators_done(),
     ];
-    done.iter().take_while(|done| **done).count()
+    let done = done.iter().take_while(|done| **done).count();
+    // The bootstrap machine's API and Ironic may come up after the installer has stopped.
+    if cluster.is_aborted() { done.min(cluster.phase() as usize) } else { done }
 }
 
 /// From the log, and else from the objects.
-fn starts(view: &View, cluster: &Cluster) -> [Option<Timestamp>; 5] {
-    let journals =
-        view.all(Kind::BootstrapUnit).into_iter().filter_map(|it| it.bootstrap_unit()?.began).min();
+fn starts(cluster: &Cluster) -> [Option<Timestamp>; 5] {
+    let journals = cluster.units.iter().filter_map(|(_, unit)| unit.began).min();
+    // After Terraform has deployed the hosts, the installer allows a whole new wait for them.
+    let waits = cluster.log.is_some_and(|log| log.api_up);
+    let enrolled = cluster.ironic_nodes.iter().filter_map(|it| it.created).min().filter(|_| !waits);
     let first_object = cluster
         .hosts
         .iter()
@@ -153,13 +173,7 @@ fn starts(view: &View, cluster: &Cluster) -> [Option<Timestamp>; 5] {
     [
         cluster.began(Phase::Infrastructure),
         cluster.began(Phase::Bootstrap).or(journals),
-        cluster
-            .ironic_nodes
-            .iter()
-            .filter_map(|it| it.created)
-            .min()
-            .or(cluster.began(Phase::ControlPlane))
-            .or(first_object),
+        enrolled.or(cluster.began(Phase::ControlPlane)).or(first_object),
         workers,
         last_worker.max(workers),
     ]
@@ -186,11 +200,10 @@ fn log_key() -> Key {
     Key::new(Kind::InstallFile, "", ".openshift_install.log")
 }
 
-fn logged(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
-    let Some(log) = cluster.log else { return };
+fn logged(view: &View, cluster: &Cluster, log: &InstallLog, stage: &str, out: &mut Assessment) {
     let finding = |failure: &Failure| {
         let mut finding = told(view, PLATFORM.name, &log_key(), &failure.text);
-        finding.evidence.terminal = log.aborted;
+        finding.evidence.terminal = cluster.is_aborted();
         // The installer's last words wrap an earlier error, or only say that it waited.
         Finding {
             routine: finding.evidence.code == UNKNOWN && !failure.text.starts_with("Error: "),
@@ -212,26 +225,15 @@ fn logged(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
 }
 
 fn control_plane(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
-    let hosts: Vec<_> = cluster.control_plane_hosts().chain(cluster.ironic_nodes.iter().copied()).collect();
+    let mut hosts: Vec<_> =
+        cluster.control_plane_hosts().chain(cluster.ironic_nodes.iter().copied()).collect();
+    if hosts.is_empty() {
+        // Nothing marks them, but workers are paused or absent until the control plane is done.
+        hosts.clone_from(&cluster.hosts);
+    }
     workers::adopt(view, &hosts, out);
-    let (ready, wanted) = (cluster.ready_nodes(true).count(), cluster.control_plane_size());
     if stage == CONTROL_PLANE && cluster.hosts_deployed() && cluster.api_up() && cluster.nodes_listed {
-        let unready = cluster.nodes.iter().find(|node| !join::is_ready(node));
-        let finding = match (unready, join::requests(view).first()) {
-            (Some(node), _) => {
-                let said = node.conditions.get("Ready").map_or("", |ready| ready.text());
-                Finding::new(NOT_JOINED, &node.key, format!("The Node exists, but is not Ready: {said}"))
-                    .with("node", &node.key.name)
-            }
-            (None, Some((request, name))) => join::of_request(request, name, ""),
-            (None, None) => {
-                let message = format!(
-                    "The control plane's hosts are deployed and the API is up, but {ready} of {wanted} have become Nodes."
-                );
-                Finding::new(NOT_JOINED, hosts.first().map_or(&log_key(), |host| &host.key), message)
-            }
-        };
-        out.findings.push(finding.routine());
+        out.findings.push(not_joined(view, cluster, hosts.first().copied()).routine());
     }
     if !cluster.api_up() && cluster.log.is_some_and(|log| log.waits_for_api) {
         out.findings.push(
@@ -243,13 +245,27 @@ fn control_plane(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessme
             .routine(),
         );
     }
-    if !cluster.has_bundle && view.all(Kind::BootstrapUnit).is_empty() {
+    if !cluster.has_bundle && cluster.units.is_empty() {
         out.missing.push("the bootstrap machine's logs (a log-bundle-*.tar.gz)".to_owned());
         out.set(
             "gather_dir",
             cluster.log.map(|log| log.folder.as_str()).filter(|it| !it.is_empty()).unwrap_or("."),
         );
     }
+}
+
+fn not_joined(view: &View, cluster: &Cluster, host: Option<&Object>) -> Finding {
+    if let Some(node) = cluster.nodes.iter().find(|node| !join::is_ready(node)) {
+        return join::not_ready(node);
+    }
+    if let Some((request, name)) = join::requests(view).first() {
+        return join::of_request(request, name, "");
+    }
+    let (ready, wanted) = (cluster.ready_nodes(true).count(), cluster.control_plane_size());
+    let message = format!(
+        "The control plane's hosts are deployed and the API is up, but {ready} of {wanted} have become Nodes."
+    );
+    Finding::new(NOT_JOINED, host.map_or(&log_key(), |host| &host.key), message)
 }
 
 fn upstream_operator(cluster: &Cluster) -> Option<Finding> {
@@ -295,11 +311,5 @@ fn finish(view: &View, cluster: &Cluster, stage: &str, out: &mut Assessment) {
     if cluster.log.is_none() && !cluster.is_installed() {
         out.missing.push("the installer's log".to_owned());
     }
-    let (namespace, name) =
-        match crate::platforms::controllers::address(view, crate::facts::Controller::BareMetalOperator) {
-            found @ ("openshift-machine-api", _) => found,
-            _ => ("openshift-machine-api", "metal3-baremetal-operator"),
-        };
-    out.set("controller_namespace", namespace);
-    out.set("controller", name);
+    errors::name_operator(view, MACHINE_API, out);
 }

@@ -14,8 +14,10 @@ const SETTLED: SignedDuration = SignedDuration::from_mins(20);
 pub struct Join<'a> {
     machine: &'a Object,
     node: Option<&'a Object>,
-    /// The Machine has a Node that is not among the facts, because no Nodes are.
-    unseen_node: bool,
+    /// The Machine names a Node.
+    linked: bool,
+    /// Nothing that was read could show that it has not joined.
+    unseen: bool,
 }
 
 /// A host name may be given with or without its domain. An address is compared whole.
@@ -34,8 +36,14 @@ pub fn is_ready(node: &Object) -> bool {
 }
 
 impl<'a> Join<'a> {
-    pub fn read(view: &View<'a>, host: &Host, machine: &'a Object) -> Self {
-        let linked = machine.openshift_machine().and_then(|it| it.node.as_ref());
+    /// `None` where no Node is expected: the host is not deployed, is being given up, or was switched off.
+    pub fn read(view: &View<'a>, host: &Host, machine: &'a Object) -> Option<Self> {
+        let body = machine.openshift_machine()?;
+        let linked = body.node.as_ref();
+        let switched_off = !host.online && linked.is_some();
+        if host.state != "provisioned" || machine.deleted.is_some() || switched_off {
+            return None;
+        }
         // Until the Machine API runs, nothing links them.
         let by_name = || {
             view.all(Kind::Node).into_iter().find(|node| {
@@ -44,17 +52,18 @@ impl<'a> Join<'a> {
             })
         };
         let node = linked.and_then(|name| view.get(&Key::new(Kind::Node, "", name))).or_else(by_name);
-        Self {
-            machine,
-            node,
-            unseen_node: linked.is_some()
-                && node.is_none()
-                && *view.coverage(Kind::Node, "") != Coverage::Complete,
-        }
+        let awaits_node = linked.is_none() && !body.phase.is_empty();
+        let unseen = node.is_none() && !awaits_node && *view.coverage(Kind::Node, "") != Coverage::Complete;
+        Some(Self { machine, node, linked: linked.is_some(), unseen })
     }
 
     pub fn is_done(&self) -> bool {
-        self.unseen_node || self.node.is_some_and(is_ready)
+        self.unseen || self.node.is_some_and(is_ready)
+    }
+
+    /// It had joined, and its Node has since stopped or been deleted.
+    pub fn is_lost(&self) -> bool {
+        self.lost_since().is_some() || self.linked && self.node.is_none() && !self.unseen
     }
 
     pub fn joined_at(&self) -> Option<Timestamp> {
@@ -63,37 +72,33 @@ impl<'a> Join<'a> {
 
     pub fn lost_since(&self) -> Option<Timestamp> {
         let node = self.node.filter(|node| !is_ready(node))?;
-        node.conditions
-            .get("Ready")?
-            .since
-            .filter(|since| node.created.is_some_and(|at| since.duration_since(at) > SETTLED))
+        let ready = node.conditions.get("Ready")?;
+        ready.since.filter(|since| node.created.is_some_and(|at| since.duration_since(at) > SETTLED))
     }
 
     pub fn explain(&self, view: &View, object: &Object, host: &Host, out: &mut Assessment) {
-        let finding = match self.node {
-            Some(node) => {
-                let said = node.conditions.get("Ready").map_or("it has not reported", |ready| ready.text());
-                Finding::new(NOT_JOINED, &node.key, format!("The Node exists, but is not Ready: {said}"))
-                    .with("node", &node.key.name)
-            }
-            None => pending_request(view, host, self.machine).unwrap_or_else(|| {
-                Finding::new(
-                    NOT_JOINED,
-                    &object.key,
-                    format!(
-                        "Its disk was written, but no Node and no request to join has come. {}",
-                        boot(view, object, host)
-                    )
-                    .trim_end(),
-                )
-            }),
+        let silence = || {
+            let message = match self.linked {
+                true => "Its Node has been deleted, and has not come back.".to_owned(),
+                false => format!(
+                    "Its disk was written, but no Node and no request to join has come. {}",
+                    boot(view, object, host)
+                ),
+            };
+            Finding::new(NOT_JOINED, &object.key, message.trim_end())
         };
+        let finding = self.node.map(not_ready).or_else(|| pending_request(view, host, self.machine));
+        out.findings.push(finding.unwrap_or_else(silence).routine());
         if self.node.is_none() && *view.coverage(Kind::CertificateSigningRequest, "") != Coverage::Complete {
             out.missing.push("the CertificateSigningRequests".to_owned());
         }
-        out.findings.push(finding.routine());
-        listen_for_boot(view, object, host, out);
     }
+}
+
+pub fn not_ready(node: &Object) -> Finding {
+    let said = node.conditions.get("Ready").map_or("it has not reported", |ready| ready.text());
+    Finding::new(NOT_JOINED, &node.key, format!("The Node exists, but is not Ready: {said}"))
+        .with("node", &node.key.name)
 }
 
 /// Pending requests to join, the newest first, each with the name that it asks for.
@@ -130,7 +135,9 @@ fn pending_request(view: &View, host: &Host, machine: &Object) -> Option<Finding
             .any(|other| has(&other.names, name))
             || view.all(Kind::Node).into_iter().any(|node| same_name(&node.key.name, name))
     };
-    let (request, name) = requests.into_iter().find(|(_, name)| !is_known(name))?;
+    let since_deploy = |request: &Object| request.created >= host.history.provision.start;
+    let (request, name) =
+        requests.into_iter().find(|(request, name)| since_deploy(request) && !is_known(name))?;
     Some(of_request(
         request,
         name,

@@ -6,7 +6,9 @@
 //! ```
 
 mod bootstrap;
+mod clock;
 mod cluster;
+mod errors;
 pub mod host;
 pub mod install;
 pub mod ironic;
@@ -18,6 +20,7 @@ use super::{Finding, StageProgress, TOLD_BY_TEXT, View};
 use crate::causes::{Speaker, UNKNOWN};
 use crate::facts::Key;
 
+const MACHINE_API: &str = "openshift-machine-api";
 const NO_CALLBACK: &str = "host_no_callback";
 const NOT_JOINED: &str = "node_not_joined";
 const SERVICE_FAILED: &str = "bootstrap_service_failed";

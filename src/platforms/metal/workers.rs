@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::cluster::Cluster;
 use super::install::PLATFORM;
-use super::{SERVICE_FAILED, host, ironic, join, told};
+use super::{SERVICE_FAILED, errors, host, ironic, join, told};
 use crate::facts::{Key, Kind, Object};
 use crate::platforms::controllers::CONTROLLER_DOWN;
 use crate::platforms::{Assessment, Finding, View};
@@ -17,6 +17,8 @@ pub struct Workers {
     pub count: Option<(u32, u32)>,
     /// What operators say that shows a lack of workers.
     hearsay: Option<Finding>,
+    /// An upgrade reboots each worker in turn.
+    only_rebooting: bool,
 }
 
 fn count(items: usize) -> u32 {
@@ -48,80 +50,118 @@ impl Workers {
         let mut hearsay = said
             .map(|(name, text)| told(view, PLATFORM.name, &Key::new(Kind::ClusterOperator, "", name), &text));
         let has_workers = cluster.ready_nodes(false).count() >= 2 || cluster.operators_done();
-        Self { count, hearsay: hearsay.find(|finding| finding.evidence.code == MISSING && !has_workers) }
+        let hearsay = hearsay.find(|finding| finding.evidence.code == MISSING && !has_workers);
+        Self {
+            count,
+            hearsay,
+            only_rebooting: cluster.is_upgrading() && Self::awaited_since(cluster).is_none(),
+        }
     }
 
     pub fn is_done(&self) -> bool {
-        self.count.map_or(self.hearsay.is_none(), |(wanted, ready)| ready >= wanted)
+        self.only_rebooting || self.count.map_or(self.hearsay.is_none(), |(wanted, ready)| ready >= wanted)
     }
 
     /// When the oldest worker that is still awaited was asked for.
     pub fn awaited_since(cluster: &Cluster) -> Option<Timestamp> {
-        let awaited = cluster.machines.iter().filter(|(_, it)| !it.control_plane && it.phase != "Running");
+        let awaited = cluster.machines.iter().filter(|(object, it)| {
+            !it.control_plane && it.phase != "Running" && it.node.is_none() && object.deleted.is_none()
+        });
         awaited.filter_map(|(object, _)| object.created).min()
     }
 
     pub fn explain(&self, view: &View, cluster: &Cluster, out: &mut Assessment) {
-        let is_claimed = |machine: &Object| {
-            cluster
-                .hosts
-                .iter()
-                .any(|it| it.host().is_some_and(|it| it.machine.as_ref() == Some(&machine.key)))
-        };
-        let hostless = cluster.machines.iter().find(|(object, it)| {
-            !it.control_plane && !it.has_host && it.node.is_none() && !is_claimed(object)
-        });
-        let spares_matter = hostless.is_some() || cluster.machines.is_empty();
         let hosts =
             cluster.hosts.iter().copied().filter(|it| !cluster.is_control_plane(it) && it.deleted.is_none());
-        let hosts: Vec<_> =
-            hosts.filter(|it| spares_matter || it.host().is_some_and(|host| host.claimed)).collect();
-        let unclaimed_on_its_way = adopt(view, &hosts, out);
-
-        if let Some(paused) =
-            hosts.iter().find(|it| it.paused && it.host().is_some_and(|host| !host.has_status))
-        {
-            let message = "Worker hosts are still paused, though the control plane is done. The bootstrap machine's master-bmh-update should have released them.";
-            let finding = Finding::new(SERVICE_FAILED, &paused.key, message).detail("master-bmh-update");
-            out.findings.push(finding.with("paused_host", &paused.key.name).routine());
-        } else if let Some((object, machine)) =
-            hostless.filter(|_| !unclaimed_on_its_way && !cluster.hosts.is_empty())
-        {
-            let message = if machine.error.is_empty() {
-                "It has no host, and none is available or on its way."
-            } else {
-                &machine.error
-            };
-            out.findings.push(Finding::new("no_host_available", &object.key, message).routine());
+        let (claimed, spares): (Vec<_>, Vec<_>) =
+            hosts.partition(|it| it.host().is_some_and(|host| host.claimed));
+        adopt(view, &claimed, out);
+        match left_paused(claimed.iter().chain(&spares).copied()) {
+            Some(finding) => out.findings.push(finding),
+            None => lack_of_hosts(view, cluster, &spares, out),
         }
         for (name, said) in cluster.complaints().into_iter().filter(|(name, _)| *name == "baremetal") {
             let finding = told(view, PLATFORM.name, &Key::new(Kind::ClusterOperator, "", name), &said);
             out.findings.extend((finding.evidence.code == CONTROLLER_DOWN).then_some(finding));
         }
-        if cluster.hosts.is_empty() {
-            out.missing.push("the BareMetalHosts".to_owned());
-            out.findings.extend(
-                join::requests(view)
-                    .first()
-                    .map(|(request, name)| join::of_request(request, name, "").routine()),
-            );
-            let counted = || {
-                let (wanted, ready) = self.count?;
-                Some(Finding::new(
-                    MISSING,
-                    &cluster.sets.first()?.key,
-                    format!("{ready} of {wanted} workers are ready."),
-                ))
-            };
-            out.findings.extend(self.hearsay.clone().or_else(counted).map(Finding::routine));
+        let no_worker_hosts = claimed.is_empty() && spares.is_empty();
+        if cluster.hosts.is_empty() || no_worker_hosts && cluster.machines.is_empty() {
+            self.without_hosts(view, cluster, out);
         }
+    }
+
+    fn without_hosts(&self, view: &View, cluster: &Cluster, out: &mut Assessment) {
+        out.missing.push("the BareMetalHosts".to_owned());
+        let request = join::requests(view).first().map(|(request, name)| join::of_request(request, name, ""));
+        let counted = || {
+            let (wanted, ready) = self.count?;
+            Some(Finding::new(
+                MISSING,
+                &cluster.sets.first()?.key,
+                format!("{ready} of {wanted} workers are ready."),
+            ))
+        };
+        out.findings
+            .extend(request.into_iter().chain(self.hearsay.clone().or_else(counted)).map(Finding::routine));
     }
 }
 
-/// Makes the causes of these hosts, or Ironic nodes, the install's. Returns whether one that no Machine has
-/// claimed is still on its way.
-pub fn adopt(view: &View, hosts: &[&Object], out: &mut Assessment) -> bool {
-    let mut on_its_way = false;
+fn left_paused<'a>(mut hosts: impl Iterator<Item = &'a Object>) -> Option<Finding> {
+    let paused = hosts.find(|it| it.paused && it.host().is_some_and(|host| !host.has_status))?;
+    let message = "Worker hosts are still paused, though the control plane is done. The bootstrap machine's \
+                   master-bmh-update should have released them.";
+    let finding = Finding::new(SERVICE_FAILED, &paused.key, message).detail("master-bmh-update");
+    Some(finding.with("paused_host", &paused.key.name).routine())
+}
+
+/// Hosts that no Machine has claimed matter only as far as Machines wait for them.
+fn lack_of_hosts(view: &View, cluster: &Cluster, spares: &[&Object], out: &mut Assessment) {
+    let is_claimed = |machine: &Object| {
+        cluster
+            .hosts
+            .iter()
+            .filter_map(|it| it.host())
+            .any(|host| host.machine.as_ref() == Some(&machine.key))
+    };
+    let mut hostless = cluster.machines.clone();
+    hostless
+        .retain(|(object, it)| !it.control_plane && !it.has_host && it.node.is_none() && !is_claimed(object));
+    if hostless.is_empty() && !cluster.machines.is_empty() {
+        return;
+    }
+    let spares = spares
+        .iter()
+        .filter_map(|it| Some((*it, it.host()?)))
+        .filter(|(it, host)| !it.paused && !host.detached && host.operational_status != "discovered");
+    let (failing, sound): (Vec<_>, Vec<_>) =
+        spares.partition(|(_, host)| errors::is_faulty(host) || host.error_count > 0);
+    let coming: Vec<_> =
+        sound.iter().filter(|(_, host)| host::stages_passed(host) < 3).map(|(it, _)| *it).collect();
+    adopt(view, &coming, out);
+    if !hostless.is_empty() && coming.len() >= hostless.len() {
+        return;
+    }
+    for (object, host) in &failing {
+        adopt(view, &[object], out);
+        // An available host has no stage left, but its error keeps it from being claimed.
+        if host::stages_passed(host) == 3 {
+            let mut seen = Assessment::default();
+            seen.findings
+                .extend(errors::shown(view, object, host).map(|finding| finding.since(host.updated)));
+            host::name_in_steps(object, host, &mut seen);
+            out.findings.append(&mut seen.findings);
+        }
+    }
+    let too_few = !cluster.hosts.is_empty() && coming.is_empty() && failing.is_empty();
+    if let Some((object, machine)) = hostless.first().filter(|_| too_few) {
+        let silent = "It has no host, and none is available or on its way.";
+        let message = if machine.error.is_empty() { silent } else { &machine.error };
+        out.findings.push(Finding::new("no_host_available", &object.key, message).routine());
+    }
+}
+
+/// Makes the causes of these hosts, or Ironic nodes, the install's.
+pub fn adopt(view: &View, hosts: &[&Object], out: &mut Assessment) {
     for object in hosts.iter().filter(|object| !object.paused) {
         let seen = match (object.host(), object.ironic_node()) {
             (Some(body), _) => host::of_host(view, object, body),
@@ -129,7 +169,6 @@ pub fn adopt(view: &View, hosts: &[&Object], out: &mut Assessment) -> bool {
             _ => continue,
         };
         let Some(current) = seen.current.filter(|_| !seen.paused) else { continue };
-        on_its_way |= object.host().is_some_and(|host| !host.claimed);
         // That a host has not joined or called back is a cause only once the host itself is late.
         let budget = host::PLATFORM.default_budget(current.stage).unwrap_or_default();
         let late = current.started.is_some_and(|started| view.has_passed(started, budget));
@@ -150,5 +189,4 @@ pub fn adopt(view: &View, hosts: &[&Object], out: &mut Assessment) -> bool {
             out.findings.push(finding);
         }
     }
-    on_its_way
 }

@@ -97,7 +97,6 @@ pub fn is_worth_reading(path: &str) -> bool {
         return match inside {
             ["failed-units.txt"] => true,
             ["resources", name] => BUNDLE_RESOURCES.contains(name),
-            // Podman's older logs are named only by their container's id.
             ["bootstrap", "journals" | "pods" | "services", name] | ["unit-status", name] => {
                 !name.ends_with(".inspect")
                     && !name.ends_with(".txt")

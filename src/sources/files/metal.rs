@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Loader, layout};
-use crate::facts::metal::{self, installer, ironic, journal};
+use crate::facts::metal::{self, host, installer, ironic, journal};
 use crate::facts::{Body, Fact, Kind, Object};
 
 impl Loader {
@@ -32,6 +32,12 @@ impl Loader {
         } else {
             journal::parse(text, own.filter(|_| name.contains(".log")), path, self.now)
         };
+        // Without a journal's prefixes, this is the log of a cluster's own operator.
+        let is_controller = own == Some("metal3-baremetal-operator")
+            && objects.iter().all(|it| it.bootstrap_unit().is_some_and(|unit| unit.began.is_none()));
+        if is_controller && !in_bundle {
+            return false;
+        }
         let is_metal = in_bundle || !objects.is_empty();
         // Only a bootstrap machine has these, whether or not they came in a bundle.
         let only_there = |object: &Object| {
@@ -68,8 +74,11 @@ impl Loader {
             document.as_object_mut().filter(|map| !map.is_empty() && map.values().all(is_host))
         {
             // `.masters.json`, whose hosts may not say what they are.
-            for host in hosts.values_mut() {
-                self.document(path, host.take(), Some(("metal3.io/v1alpha1", "BareMetalHost")));
+            for saved in hosts.values_mut() {
+                match host::parse(crate::text::without_nulls(saved.take()).to_string().as_bytes(), true) {
+                    Ok(host) => self.keep([host]),
+                    Err(_) => self.warn(path, "skipped a host that is malformed"),
+                }
             }
         } else {
             return false;

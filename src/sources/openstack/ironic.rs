@@ -134,6 +134,7 @@ async fn nodes(access: &Access, page_size: u32) -> Result<Vec<Object>, CloudErro
                 .filter_map(|item| ironic::parse(item).inspect_err(|error| tracing::warn!("{error}")).ok()),
         );
         match items.last().and_then(|item| item["uuid"].as_str()).filter(|_| page["next"].is_string()) {
+            Some(last) if marker == format!("&marker={}", escape(last)) => break,
             Some(last) => marker = format!("&marker={}", escape(last)),
             None => return Ok(nodes),
         }
