@@ -83,3 +83,17 @@ fn the_silence_for_maintenance_mutes_one_site_and_no_other() {
         .raise(&[alert("ControllerUnavailable", "controller_down", "controller/capo", ""), elsewhere]);
     assert_eq!(outlines(&webhook.exactly(1)), ["1 ProvisioningStuck"]);
 }
+
+#[test]
+fn hosts_that_fail_alike_and_the_install_that_waits_for_them_are_one_notification() {
+    let (alertmanager, webhook, _pack) = start("1s");
+    let unreachable = |(platform, subject): (&str, &str)| {
+        let mut alert =
+            alert("ProvisioningBmcUnreachable", "bmc_unreachable", "hosts/bmc_unreachable", subject);
+        alert["platform"] = platform.into();
+        alert
+    };
+    alertmanager
+        .raise(&[("baremetal_host", "a"), ("baremetal_host", "b"), ("openshift", "edge")].map(unreachable));
+    assert_eq!(outlines(&webhook.exactly(1)), ["3 ProvisioningBmcUnreachable"]);
+}

@@ -49,7 +49,8 @@ impl Cloud {
         Exclusive(CLOUD.write().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn start(services: &[&str]) -> Self {
+    /// A cloud of its own, with Keystone and these services.
+    pub fn start(services: &[&str]) -> Self {
         let (dir, ports) = (tempfile::tempdir().unwrap().keep(), Ports::reserve());
         // A static is never dropped, but this pipe closes however the tests end. In a process group of its own,
         // the janitor outlives a Ctrl-C.

@@ -1,0 +1,14 @@
+//! The real binary over bare metal: OpenShift's files, a real API server, a real Ironic and the boot callback.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod boot_callback;
+mod bundles;
+mod files;
+mod following;
+mod ironic;
+mod must_gather;
+mod objects;
+mod retry_loop;
+mod secrets;
