@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::Metal;
 use crate::facts::{Key, Kind, Object, Str, bounded, head, utc};
 
-/// All that is asked of the API.
+/// All that is asked of the API. Ironic 21 refuses `created_at` here.
 pub const FIELDS: &str =
-    "uuid,name,provision_state,provision_updated_at,created_at,last_error,maintenance,maintenance_reason";
+    "uuid,name,provision_state,provision_updated_at,last_error,maintenance,maintenance_reason";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -42,10 +42,11 @@ pub fn parse(document: &Value) -> Result<Object, String> {
         maintenance_reason: bounded(text("maintenance_reason").unwrap_or_default()),
         fault: word("fault").unwrap_or_default(),
     };
+    let created = text("created_at").and_then(utc).or(node.state_since);
     let object = Object::outside(
         Key::new(Kind::IronicNode, "", &uuid),
         Some(node.name.clone()),
         Metal::Ironic(node).into(),
     );
-    Ok(Object { created: text("created_at").and_then(utc), ..object })
+    Ok(Object { created, ..object })
 }

@@ -5,7 +5,7 @@ use super::field::{BAD, BUSY, COUNT, GOOD, SECONDS};
 use super::panel::Panel;
 use super::query::{Queries, alarming};
 use super::table::{self, Table, label, value};
-use super::{Context, Dashboard, links};
+use super::{Context, Dashboard};
 use crate::platforms::metal::{host, install};
 use crate::report::{Metric, State};
 
@@ -66,7 +66,7 @@ fn install_table(context: &Context, queries: &Queries) -> Panel {
         .query(queries.cause(Metric::CauseEvidence, &["object"]))
         .columns([
             table::state(),
-            label("subject", "Cluster").link(links::subject(context)),
+            label("subject", "Cluster"),
             label("stage", "Stage"),
             value(1, "In stage for", SECONDS),
             table::cause(context),
@@ -97,10 +97,9 @@ fn host_table(context: &Context, queries: &Queries) -> Panel {
         .query(queries.for_each_subject(Metric::HostErrors, &[]))
         .query(queries.for_each_subject(Metric::HostFailedDeploys, &[]))
         .query(queries.cause(Metric::CauseInfo, &["stage"]))
+        .columns([table::state()])
+        .columns(table::subject(context))
         .columns([
-            table::state(),
-            label("subject_namespace", "Namespace"),
-            label("subject", "Host").link(links::subject(context)),
             label("provisioning_state", "Provisioning state"),
             label("error_type", "Error type"),
             value(2, "Errors", COUNT).width(80),
