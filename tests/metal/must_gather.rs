@@ -61,7 +61,8 @@ fn packed_log(path: &str, line: &str, size: usize) -> Vec<u8> {
 
 /// The peak in MiB, over logs of these sizes: one of no use, and one that is read.
 fn peak_memory(unused: usize, read: usize) -> usize {
-    let waiting = json!({"level": "info", "ts": ago(1).as_second(), "msg": "provisioner is not ready", "baremetalhost": format!("{NAMESPACE}/going")});
+    let about = format!(r#""msg":"provisioner is not ready","baremetalhost":"{NAMESPACE}/going""#);
+    let waiting = format!(r#"{{"level":"info","ts":{},{about}}}"#, ago(1).as_second());
     let operator = format!(
         "namespaces/{NAMESPACE}/pods/metal3/metal3-baremetal-operator/metal3-baremetal-operator/logs/current.log"
     );
@@ -70,7 +71,7 @@ fn peak_memory(unused: usize, read: usize) -> usize {
     let going = file(format!("{TOP}/namespaces/{NAMESPACE}/metal3.io/baremetalhosts/going.yaml"), going);
     let parts = [
         packed_log("audit_logs/kube-apiserver/audit.log", "{}", unused),
-        packed_log(&operator, &waiting.to_string(), read),
+        packed_log(&operator, &waiting, read),
         gzip(&tar(&[gathered(), vec![going]].concat())),
     ];
     let stagewatch = offline();

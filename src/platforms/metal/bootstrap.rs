@@ -63,7 +63,9 @@ fn finding(cluster: &Cluster, (object, unit, problem): Failing) -> Finding {
     let mut lines = problem.lines.clone();
     let blamed = problem.lines.iter().find_map(|line| line.split_once("Unexpected service status for "));
     let blamed = blamed.map(|(_, name)| name.trim());
-    if let Some(name) = blamed {
+    // In the journal of all units, the words of `ironic-dnsmasq` stand under its program's name.
+    let program = unit.name.strip_prefix("ironic-").filter(|_| unit.among_others);
+    if let Some(name) = blamed.or(program) {
         let mut logs = cluster.units.iter().filter(|(_, other)| other.name == name);
         lines.extend(
             logs.find_map(|(_, other)| other.last_error.as_ref()).map(|said| format!("{name}: {said}")),
