@@ -19,10 +19,16 @@ groups:
   - record: stagewatch:cause:held
     expr: last_over_time(stagewatch:cause:open[75s])
   - record: stagewatch:incident:seconds
-    expr: >-
-      max by (cluster, platform, subject_namespace, subject, subject_id, stage,
-      cause, scope) (stagewatch:cause:held{cause!="unknown"} or on (cluster, platform,
-      subject_namespace, subject, subject_id) stagewatch:cause:held)
+    expr: |-
+      max by (cluster, platform, subject_namespace, subject, subject_id, stage, cause, scope) (stagewatch:cause:held{platform!="sunbeam", cause!="unknown"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause="service_failed", stage="cluster"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause="member_offline"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause=~"load_balancer_unavailable|kubernetes_not_ready"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause="ceph_unhealthy"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause=~"pod_unschedulable|image_pull_failed|service_failed"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause!~"unknown|controller_down|juju_session_expired"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held{platform="sunbeam", cause!="juju_session_expired"}
+        or on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:cause:held)
   - record: stagewatch:degraded:held
     expr: |-
       (max by (cluster, platform, subject_namespace, subject, subject_id) (stagewatch_subject_state{job=~".*stagewatch.*", state="degraded"} == 1) or stagewatch:degraded:held)
@@ -57,7 +63,7 @@ groups:
       )
   - record: stagewatch:repair_incident:seconds
     expr: |-
-      stagewatch:incident:seconds{cause=~"quota_exceeded|permission_denied|no_valid_host|loadbalancer_not_active|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cloud_controller_not_ready|node_not_joined|node_not_ready|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|unknown|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|plan_locked|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed"} < 604800
+      stagewatch:incident:seconds{cause=~"quota_exceeded|permission_denied|no_valid_host|loadbalancer_not_active|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cloud_controller_not_ready|node_not_joined|node_not_ready|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|unknown|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed|member_offline|service_failed|load_balancer_unavailable|kubernetes_not_ready|ceph_unhealthy|agent_lost|hook_failed|integration_missing|unit_blocked|unit_waiting"} < 604800
       unless on (cluster, platform, subject_namespace, subject, subject_id, cause) stagewatch:widespread_incident:seconds
       and on (cluster, platform, subject_namespace, subject, subject_id) stagewatch:degraded:held
   - record: stagewatch:own_incident:seconds
@@ -194,7 +200,7 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The controller that drives this stage is not running, or its webhook does not answer.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.controller_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the controller's pods
            kubectl -n {{ $e.controller_namespace }} get deployments,pods -o wide
@@ -214,6 +220,13 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --previous --tail=50
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
            kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. On a control node, look at the pod of Juju's controller
+           sudo k8s kubectl get pods -A -o wide --field-selector metadata.name=controller-0
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Check that its Service has an address
+           sudo k8s kubectl get services -A --field-selector metadata.name=controller-service
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Compare that with the address that Juju calls
+           grep api-endpoints ~/.local/share/juju/controllers.yaml
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Mend the pod, or the route to that address
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningControllerDown
       status_url: >-
@@ -1383,7 +1396,7 @@ groups:
       summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: ProvisioningStuck
     expr: >-
-      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|plan_locked|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed"}
+      stagewatch:own_incident:seconds{cause!~"crd_missing|controller_down|spec_rejected|quota_exceeded|cloud_tls_untrusted|cloud_unreachable|cloud_service_missing|credentials_invalid|permission_denied|external_network_unreachable|address_pool_exhausted|flavor_not_found|image_not_found|network_ambiguous|network_not_found|keypair_not_found|availability_zone_invalid|no_valid_host|loadbalancer_not_active|server_missing|server_error|cluster_resource_missing|magnum_status_stale|api_server_unreachable|bootstrap_failed|cni_not_ready|cloud_controller_not_ready|node_not_joined|node_not_ready|cidr_overlap|addon_failed|addon_volume_pending|addon_loadbalancer_pending|addon_stalled|drain_blocked|deletion_blocked|install_config_invalid|bootstrap_vm_failed|disk_full|release_image_pull_failed|image_checksum_mismatch|image_download_failed|bootstrap_service_failed|bmc_certificate_untrusted|bmc_credentials_invalid|host_config_invalid|virtual_media_failed|bmc_unreachable|power_failed|root_device_not_found|host_no_callback|cleaning_failed|inspection_failed|deploy_failed|csr_pending|ironic_unreachable|no_host_available|workers_missing|operator_degraded|plan_locked|lease_failed|job_not_scheduled|pod_unschedulable|image_pull_failed|secret_missing|clone_failed|dependencies_failed|job_timed_out|host_unreachable|ansible_task_failed|member_offline|service_failed|juju_session_expired|load_balancer_unavailable|kubernetes_not_ready|ceph_unhealthy|agent_lost|hook_failed|integration_missing|unit_blocked|unit_waiting"}
     for: 2m
     labels:
       origin: stagewatch
@@ -1399,7 +1412,7 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Nothing that stagewatch could read explains it.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.object_ref $e.resource_namespace (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Look at the object that holds the evidence
            kubectl -n {{ $e.resource_namespace }} describe {{ $e.object_ref }}
@@ -1433,6 +1446,19 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
         {{ end }}{{ if and $e.resource_name (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
            stagewatch explain {{ $e.resource_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Find the newest logs of the sunbeam command, and read how they end
+           ls -t ~/snap/openstack/common/logs/* | head -n 5
+        {{ end }}{{ if and $e.juju_model (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_model $e.juju_unit (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. If no sunbeam command is running on any node, run the last one again
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningStuck
       status_url: >-
@@ -2137,15 +2163,18 @@ groups:
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The OpenTofu or Terraform state is locked by a run that no longer exists.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: >-
-        The operator logs its polling at ERROR, and the reason in status.error may be a
-        failure that Ansible ignored or rescued.
+      ignore: "{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
       next_steps: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Check that no Job of this cluster is running
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Check that no Job of this cluster is running
            kubectl -n {{ $e.resource_namespace }} get jobs -l azimuth-caas-cluster={{ $e.resource_name }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
-        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.link (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Make sure that no operation is running. On every node, this must print nothing
+           pgrep -af '[/](sunbeam|terraform) '
+        {{ end }}{{ if and $e.plan (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Only then release the lock
+           sunbeam plans unlock {{ $e.plan }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Run the interrupted sunbeam command again
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningPlanLocked
       status_url: >-
@@ -2233,17 +2262,23 @@ groups:
         $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
         urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No node of the management cluster can take the job's pod.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. No node can take a pod that this stage needs.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: >-
-        The operator logs its polling at ERROR, and the reason in status.error may be a
-        failure that Ansible ignored or rescued.
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
+      ignore: "{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
            kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
-        {{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read the pod's Events
+           sudo k8s kubectl -n openstack describe pod {{ $e.pod_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left
+           sudo k8s kubectl describe nodes | grep -A 8 'Allocated resources'
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Look for claims that are pending
+           sudo k8s kubectl -n openstack get persistentvolumeclaims
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Free or add memory or disk on the control nodes
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningPodUnschedulable
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -2264,17 +2299,21 @@ groups:
         $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
         urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image of the job's pod cannot be pulled.{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The image of a pod that this stage needs cannot be pulled.{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: >-
-        The operator logs its polling at ERROR, and the reason in status.error may be a
-        failure that Ansible ignored or rescued.
-      next_steps: |
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
+      ignore: "{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
            kubectl -n {{ $e.resource_namespace }} describe pod {{ $e.pod_name }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read the pod's Events
+           sudo k8s kubectl -n openstack describe pod {{ $e.pod_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Check the proxy that the nodes use
+           sunbeam proxy show
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Mend DNS, the proxy or the access to the registry. Kubernetes tries again by itself
+        {{ end }}
       runbook_url: http://localhost:19473/runbooks/ProvisioningImagePullFailed
       status_url: >-
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
@@ -2469,6 +2508,403 @@ groups:
         http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
         $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
       summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningMemberOffline
+    expr: stagewatch:own_incident:seconds{cause="member_offline"}
+    for: 30s
+    labels:
+      cause: member_offline
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A node of the deployment does not answer clusterd.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.member_name $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. Check that {{ $e.node_name }} is powered on, and that its clusterd answers
+           nc -vz -w 5 {{ $e.member_name }} 7000
+        {{ end }}{{ if $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. On {{ $e.node_name }}, see whether clusterd runs
+           snap services openstack
+        {{ end }}{{ if $e.member_name }}{{ $n = print $n 1 }}{{ len $n }}. Power it on, or mend its network. Only if it is gone for good, remove it
+           sunbeam cluster remove {{ $e.member_name }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningMemberOffline
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningServiceFailed
+    expr: stagewatch:own_incident:seconds{cause="service_failed"}
+    for: 30s
+    labels:
+      cause: service_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A service of clusterd or of the hypervisor is not running on one node.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. Log in to {{ $e.node_name }}
+        {{ end }}{{ if $e.systemd_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read why the service stopped
+           sudo journalctl -xe -u {{ $e.systemd_unit }} --no-pager
+        {{ end }}{{ if $e.snap_service }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, and start it again
+           sudo snap restart {{ $e.snap_service }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningServiceFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningJujuSessionExpired
+    expr: stagewatch:own_incident:seconds{cause="juju_session_expired"}
+    for: 30s
+    labels:
+      cause: juju_session_expired
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The Juju login of the user that runs stagewatch has expired. The cloud itself may be well.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. Log in to {{ $e.node_name }}, and to any other node whose source sunbeam/juju is down
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Renew the login, as the user that runs stagewatch
+           sunbeam utils juju-login
+        {{ $n = print $n 1 }}{{ len $n }}. Run that twice a day from a timer, such as the one in stagewatch's deploy/sunbeam
+      runbook_url: http://localhost:19473/runbooks/ProvisioningJujuSessionExpired
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningLoadBalancerUnavailable
+    expr: stagewatch:own_incident:seconds{cause="load_balancer_unavailable"}
+    for: 30s
+    labels:
+      cause: load_balancer_unavailable
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. MetalLB is not deployed or has no address to give, so the APIs have no ingress.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Look at MetalLB's pods and address pools
+           sudo k8s kubectl -n metallb-system get pods,ipaddresspools -o wide
+        {{ $n = print $n 1 }}{{ len $n }}. Find the Services whose address is pending
+           sudo k8s kubectl get services -A --field-selector spec.type=LoadBalancer
+        {{ $n = print $n 1 }}{{ len $n }}. Mend MetalLB, or give it a range that is large enough and that nothing else uses
+      runbook_url: http://localhost:19473/runbooks/ProvisioningLoadBalancerUnavailable
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningKubernetesNotReady
+    expr: stagewatch:own_incident:seconds{cause="kubernetes_not_ready"}
+    for: 30s
+    labels:
+      cause: kubernetes_not_ready
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. The Kubernetes that carries the control plane is not ready.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On a control node, see which feature has failed
+           sudo k8s status
+        {{ $n = print $n 1 }}{{ len $n }}. Look for nodes and pods that are not ready
+           sudo k8s kubectl get nodes,pods -A -o wide
+        {{ $n = print $n 1 }}{{ len $n }}. Collect the logs of its services
+           sudo k8s inspect
+        {{ $n = print $n 1 }}{{ len $n }}. Mend what they show. If a sunbeam command gave up meanwhile, run it again
+      runbook_url: http://localhost:19473/runbooks/ProvisioningKubernetesNotReady
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningCephUnhealthy
+    expr: stagewatch:own_incident:seconds{cause="ceph_unhealthy"}
+    for: 30s
+    labels:
+      cause: ceph_unhealthy
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. Ceph has lost disks, monitors or data, or has no disk at all.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On a storage node, see what is wrong
+           sudo microceph.ceph health detail
+        {{ $n = print $n 1 }}{{ len $n }}. Find the OSDs that are down, and their nodes
+           sudo microceph.ceph osd tree
+        {{ $n = print $n 1 }}{{ len $n }}. See the services and disks of each node
+           sudo microceph status
+        {{ $n = print $n 1 }}{{ len $n }}. Restart the OSDs that are down, add disks, or free space
+      runbook_url: http://localhost:19473/runbooks/ProvisioningCephUnhealthy
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningAgentLost
+    expr: stagewatch:own_incident:seconds{cause="agent_lost"}
+    for: 30s
+    labels:
+      cause: agent_lost
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A Juju agent does not talk to the controller.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_machine $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. On {{ $e.node_name }}, read the agent's log
+           sudo tail -n 100 /var/log/juju/machine-{{ $e.juju_machine }}.log
+        {{ end }}{{ if $e.juju_machine }}{{ $n = print $n 1 }}{{ len $n }}. Restart the agent there
+           sudo systemctl restart jujud-machine-{{ $e.juju_machine }}
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Delete the unit's pod, which Kubernetes makes again
+           sudo k8s kubectl -n openstack delete pod {{ $e.pod_name }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningAgentLost
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningHookFailed
+    expr: stagewatch:own_incident:seconds{cause="hook_failed"}
+    for: 30s
+    labels:
+      cause: hook_failed
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A hook of a charm keeps failing.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the log names, then have Juju run the hook again
+           juju resolved -m {{ $e.juju_model }} {{ $e.juju_unit }}
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningHookFailed
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningIntegrationMissing
+    expr: stagewatch:own_incident:seconds{cause="integration_missing"}
+    for: 30s
+    labels:
+      cause: integration_missing
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A charm lacks a relation that Terraform should have made.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Make sure that no operation is running. On every node, this must print nothing
+           pgrep -af '[/](sunbeam|terraform) '
+        {{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Run the interrupted sunbeam command again, so that Terraform makes the relation. One made by hand is not in its state
+        {{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. If it stays blocked, list the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}
+      runbook_url: http://localhost:19473/runbooks/ProvisioningIntegrationMissing
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningUnitBlocked
+    expr: stagewatch:own_incident:seconds{cause="unit_blocked"}
+    for: 30s
+    labels:
+      cause: unit_blocked
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A charm is blocked, and says that it needs a person.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its message and its logs name. The charm checks again every few minutes
+      runbook_url: http://localhost:19473/runbooks/ProvisioningUnitBlocked
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
+  - alert: ProvisioningUnitWaiting
+    expr: stagewatch:own_incident:seconds{cause="unit_waiting"}
+    for: 30s
+    labels:
+      cause: unit_waiting
+      origin: stagewatch
+      owner: operator
+      severity: warning
+    annotations:
+      dashboard_url: >-
+        http://localhost:3000/d/stagewatch-subject?var-platform={{ $labels.platform
+        }}&var-subject_namespace={{ $labels.subject_namespace | urlquery }}&var-subject={{
+        $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
+        urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
+      description: |-
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. A charm keeps waiting, and nothing that stagewatch can see explains why.{{ with $e.object }}
+        Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
+        Error: {{ . }}{{ end }}
+      ignore: >-
+        Charms that wait for an integration follow from the cause. With no storage
+        role, cinder is always blocked.
+      next_steps: |
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if and $e.juju_model $e.peer_application }}{{ $n = print $n 1 }}{{ len $n }}. Read the log of the other end of the relation that it waits for
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.peer_application }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the logs name. The charm checks again every few minutes
+      runbook_url: http://localhost:19473/runbooks/ProvisioningUnitWaiting
+      status_url: >-
+        http://localhost:19473/subjects/{{ $labels.platform }}/{{ or
+        $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
+      summary: "{{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} is {{ or $e.state \"stuck\" }}{{ if not (or $e.state (eq $labels.stage \"none\")) }} in stage {{ $labels.stage }}{{ end }}: {{ $labels.cause }}{{ with $e.detail }} ({{ . }}){{ end }}"
   - alert: SubjectDegraded
     expr: stagewatch:repair_incident:seconds
     for: 30s
@@ -2483,10 +2919,10 @@ groups:
         $labels.subject | urlquery }}{{ with $labels.subject_id }}&var-subject_id={{
         urlquery . }}{{ end }}{{ with $labels.cluster }}&var-site={{ urlquery . }}{{ end }}
       description: |-
-        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. {{ if eq $labels.cause "quota_exceeded" }}The project has used up an OpenStack quota.{{ end }}{{ if eq $labels.cause "permission_denied" }}The cloud's policy forbids a request that provisioning needs.{{ end }}{{ if eq $labels.cause "no_valid_host" }}No hypervisor has room for the server, or none meets its constraints.{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}The API server's load balancer does not become ACTIVE.{{ end }}{{ if eq $labels.cause "server_error" }}A server went to ERROR, or could not be made.{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}Magnum has a cluster for which the management cluster has no Cluster.{{ end }}{{ if eq $labels.cause "magnum_status_stale" }}The work is done, but Magnum has not updated the cluster's status.{{ end }}{{ if eq $labels.cause "api_server_unreachable" }}A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}The server's console log shows that kubeadm or cloud-init failed on it.{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}The nodes are Ready, but the cloud controller manager has not initialised them.{{ end }}{{ if eq $labels.cause "node_not_joined" }}A server is running, but no Node has appeared for it.{{ end }}{{ if eq $labels.cause "node_not_ready" }}A node has joined, but is not Ready.{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}An addon waits for a volume that is not being made.{{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}An addon's Service waits for a load balancer that is not being made.{{ end }}{{ if eq $labels.cause "addon_stalled" }}An addon does not finish installing.{{ end }}{{ if eq $labels.cause "unknown" }}Nothing that stagewatch could read explains it.{{ end }}{{ if eq $labels.cause "install_config_invalid" }}The installer refuses install-config.yaml.{{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}libvirt cannot make or start the bootstrap machine.{{ end }}{{ if eq $labels.cause "disk_full" }}A disk is full, usually the bootstrap machine's.{{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}The bootstrap machine cannot pull the release image.{{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}The image that was downloaded does not have the checksum that the host gives.{{ end }}{{ if eq $labels.cause "image_download_failed" }}An operating system image cannot be downloaded.{{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}A service of the bootstrap machine keeps failing.{{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}Ironic does not trust the BMC's TLS certificate.{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}The BMC refuses the user name and password, or their Secret is missing.{{ end }}{{ if eq $labels.cause "host_config_invalid" }}The host's BMC address, boot MAC address or image fields cannot be used.{{ end }}{{ if eq $labels.cause "virtual_media_failed" }}The BMC cannot attach the boot image as virtual media.{{ end }}{{ if eq $labels.cause "bmc_unreachable" }}The BMC does not answer. Over IPMI, a wrong password looks the same.{{ end }}{{ if eq $labels.cause "power_failed" }}The BMC answers, but the host's power does not change as asked.{{ end }}{{ if eq $labels.cause "root_device_not_found" }}No disk of the host fits its root device hints.{{ end }}{{ if eq $labels.cause "host_no_callback" }}The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ end }}{{ if eq $labels.cause "cleaning_failed" }}Ironic cannot clean the host's disks.{{ end }}{{ if eq $labels.cause "inspection_failed" }}Inspection fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "deploy_failed" }}The deploy fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "csr_pending" }}The host has booted and asks to join, but nobody approves its certificate request.{{ end }}{{ if eq $labels.cause "ironic_unreachable" }}Ironic does not answer.{{ end }}{{ if eq $labels.cause "no_host_available" }}A worker Machine has no host, and none is available or on its way.{{ end }}{{ if eq $labels.cause "workers_missing" }}The cluster lacks workers, and nothing is known of their hosts.{{ end }}{{ if eq $labels.cause "operator_degraded" }}A cluster operator is unavailable or degraded, though the workers are there.{{ end }}{{ if eq $labels.cause "plan_locked" }}The OpenTofu or Terraform state is locked by a run that no longer exists.{{ end }}{{ if eq $labels.cause "lease_failed" }}The reservation for the platform was refused, or has not become active.{{ end }}{{ if eq $labels.cause "job_not_scheduled" }}The operator has made no Job for the cluster, or the Job has no pod.{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}No node of the management cluster can take the job's pod.{{ end }}{{ if eq $labels.cause "image_pull_failed" }}The image of the job's pod cannot be pulled.{{ end }}{{ if eq $labels.cause "secret_missing" }}A Secret that the job's pod mounts does not exist.{{ end }}{{ if eq $labels.cause "clone_failed" }}The appliance's git repository could not be cloned or checked out.{{ end }}{{ if eq $labels.cause "dependencies_failed" }}ansible-galaxy could not install the appliance's roles and collections.{{ end }}{{ if eq $labels.cause "job_timed_out" }}The Job ran out of time, and Kubernetes deleted its pod.{{ end }}{{ if eq $labels.cause "host_unreachable" }}Ansible cannot reach a server that it has made.{{ end }}{{ if eq $labels.cause "ansible_task_failed" }}An Ansible task failed, and ended the run.{{ end }}{{ with $e.object }}
+        {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} ({{ $labels.platform }}) has been {{ or $e.state "stuck" }}{{ if not (or $e.state (eq $labels.stage "none")) }} in stage {{ $labels.stage }}{{ end }}{{ if ge $value 1.0 }} for {{ $value | humanizeDuration }}{{ end }}. {{ if eq $labels.cause "quota_exceeded" }}The project has used up an OpenStack quota.{{ end }}{{ if eq $labels.cause "permission_denied" }}The cloud's policy forbids a request that provisioning needs.{{ end }}{{ if eq $labels.cause "no_valid_host" }}No hypervisor has room for the server, or none meets its constraints.{{ end }}{{ if eq $labels.cause "loadbalancer_not_active" }}The API server's load balancer does not become ACTIVE.{{ end }}{{ if eq $labels.cause "server_error" }}A server went to ERROR, or could not be made.{{ end }}{{ if eq $labels.cause "cluster_resource_missing" }}Magnum has a cluster for which the management cluster has no Cluster.{{ end }}{{ if eq $labels.cause "magnum_status_stale" }}The work is done, but Magnum has not updated the cluster's status.{{ end }}{{ if eq $labels.cause "api_server_unreachable" }}A control plane server is running, but its API does not answer. Either the route to it is broken or the control plane failed to start.{{ end }}{{ if eq $labels.cause "bootstrap_failed" }}The server's console log shows that kubeadm or cloud-init failed on it.{{ end }}{{ if eq $labels.cause "cloud_controller_not_ready" }}The nodes are Ready, but the cloud controller manager has not initialised them.{{ end }}{{ if eq $labels.cause "node_not_joined" }}A server is running, but no Node has appeared for it.{{ end }}{{ if eq $labels.cause "node_not_ready" }}A node has joined, but is not Ready.{{ end }}{{ if eq $labels.cause "addon_volume_pending" }}An addon waits for a volume that is not being made.{{ end }}{{ if eq $labels.cause "addon_loadbalancer_pending" }}An addon's Service waits for a load balancer that is not being made.{{ end }}{{ if eq $labels.cause "addon_stalled" }}An addon does not finish installing.{{ end }}{{ if eq $labels.cause "unknown" }}Nothing that stagewatch could read explains it.{{ end }}{{ if eq $labels.cause "install_config_invalid" }}The installer refuses install-config.yaml.{{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}libvirt cannot make or start the bootstrap machine.{{ end }}{{ if eq $labels.cause "disk_full" }}A disk is full, usually the bootstrap machine's.{{ end }}{{ if eq $labels.cause "release_image_pull_failed" }}The bootstrap machine cannot pull the release image.{{ end }}{{ if eq $labels.cause "image_checksum_mismatch" }}The image that was downloaded does not have the checksum that the host gives.{{ end }}{{ if eq $labels.cause "image_download_failed" }}An operating system image cannot be downloaded.{{ end }}{{ if eq $labels.cause "bootstrap_service_failed" }}A service of the bootstrap machine keeps failing.{{ end }}{{ if eq $labels.cause "bmc_certificate_untrusted" }}Ironic does not trust the BMC's TLS certificate.{{ end }}{{ if eq $labels.cause "bmc_credentials_invalid" }}The BMC refuses the user name and password, or their Secret is missing.{{ end }}{{ if eq $labels.cause "host_config_invalid" }}The host's BMC address, boot MAC address or image fields cannot be used.{{ end }}{{ if eq $labels.cause "virtual_media_failed" }}The BMC cannot attach the boot image as virtual media.{{ end }}{{ if eq $labels.cause "bmc_unreachable" }}The BMC does not answer. Over IPMI, a wrong password looks the same.{{ end }}{{ if eq $labels.cause "power_failed" }}The BMC answers, but the host's power does not change as asked.{{ end }}{{ if eq $labels.cause "root_device_not_found" }}No disk of the host fits its root device hints.{{ end }}{{ if eq $labels.cause "host_no_callback" }}The host was told to boot Ironic's ramdisk, and the ramdisk never called back.{{ end }}{{ if eq $labels.cause "cleaning_failed" }}Ironic cannot clean the host's disks.{{ end }}{{ if eq $labels.cause "inspection_failed" }}Inspection fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "deploy_failed" }}The deploy fails, with an error that has no cause of its own.{{ end }}{{ if eq $labels.cause "csr_pending" }}The host has booted and asks to join, but nobody approves its certificate request.{{ end }}{{ if eq $labels.cause "ironic_unreachable" }}Ironic does not answer.{{ end }}{{ if eq $labels.cause "no_host_available" }}A worker Machine has no host, and none is available or on its way.{{ end }}{{ if eq $labels.cause "workers_missing" }}The cluster lacks workers, and nothing is known of their hosts.{{ end }}{{ if eq $labels.cause "operator_degraded" }}A cluster operator is unavailable or degraded, though the workers are there.{{ end }}{{ if eq $labels.cause "lease_failed" }}The reservation for the platform was refused, or has not become active.{{ end }}{{ if eq $labels.cause "job_not_scheduled" }}The operator has made no Job for the cluster, or the Job has no pod.{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}No node can take a pod that this stage needs.{{ end }}{{ if eq $labels.cause "image_pull_failed" }}The image of a pod that this stage needs cannot be pulled.{{ end }}{{ if eq $labels.cause "secret_missing" }}A Secret that the job's pod mounts does not exist.{{ end }}{{ if eq $labels.cause "clone_failed" }}The appliance's git repository could not be cloned or checked out.{{ end }}{{ if eq $labels.cause "dependencies_failed" }}ansible-galaxy could not install the appliance's roles and collections.{{ end }}{{ if eq $labels.cause "job_timed_out" }}The Job ran out of time, and Kubernetes deleted its pod.{{ end }}{{ if eq $labels.cause "host_unreachable" }}Ansible cannot reach a server that it has made.{{ end }}{{ if eq $labels.cause "ansible_task_failed" }}An Ansible task failed, and ended the run.{{ end }}{{ if eq $labels.cause "member_offline" }}A node of the deployment does not answer clusterd.{{ end }}{{ if eq $labels.cause "service_failed" }}A service of clusterd or of the hypervisor is not running on one node.{{ end }}{{ if eq $labels.cause "load_balancer_unavailable" }}MetalLB is not deployed or has no address to give, so the APIs have no ingress.{{ end }}{{ if eq $labels.cause "kubernetes_not_ready" }}The Kubernetes that carries the control plane is not ready.{{ end }}{{ if eq $labels.cause "ceph_unhealthy" }}Ceph has lost disks, monitors or data, or has no disk at all.{{ end }}{{ if eq $labels.cause "agent_lost" }}A Juju agent does not talk to the controller.{{ end }}{{ if eq $labels.cause "hook_failed" }}A hook of a charm keeps failing.{{ end }}{{ if eq $labels.cause "integration_missing" }}A charm lacks a relation that Terraform should have made.{{ end }}{{ if eq $labels.cause "unit_blocked" }}A charm is blocked, and says that it needs a person.{{ end }}{{ if eq $labels.cause "unit_waiting" }}A charm keeps waiting, and nothing that stagewatch can see explains why.{{ end }}{{ with $e.object }}
         Evidence: {{ . }}{{ with $e.detail }} ({{ . }}){{ end }}{{ end }}{{ with $e.message }}
         Error: {{ . }}{{ end }}
-      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}"
+      ignore: "{{ if eq $labels.platform \"capi\" }}A crash-looping autoscaler, Pending addons and WaitingFor conditions all follow from the cause.{{ end }}{{ if eq $labels.platform \"magnum\" }}Magnum's own status and health, a crash-looping autoscaler and WaitingFor conditions do not show the cause.{{ end }}{{ if eq $labels.platform \"caas\" }}The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.{{ end }}{{ if eq $labels.platform \"baremetal_host\" }}A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.{{ end }}{{ if eq $labels.platform \"openshift\" }}The installer's timeout is not the cause. Nor, while workers are missing, are the operators that need them: ingress, authentication, console, monitoring.{{ end }}{{ if eq $labels.platform \"sunbeam\" }}Charms that wait for an integration follow from the cause. With no storage role, cinder is always blocked.{{ end }}"
       next_steps: |-
         {{ $e := $labels }}{{ range printf `stagewatch:evidence:held{cluster=%q,platform=%q,subject_namespace=%q,subject=%q,subject_id=%q,cause=%q}` $e.cluster $e.platform $e.subject_namespace $e.subject $e.subject_id $e.cause | query }}{{ $e = .Labels }}{{ end }}{{ if eq $labels.cause "quota_exceeded" }}{{ $n := "" }}{{ if and $e.quota_command $e.quota_usage (eq $labels.platform "capi" "magnum") }}{{ $n = print $n 1 }}{{ len $n }}. Raise the quota, as an admin. {{ $e.quota_usage }}
            {{ $e.quota_command }}
@@ -2639,6 +3075,19 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
         {{ end }}{{ if and $e.resource_name (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Give stagewatch the evidence that it lists as not available, and ask again
            stagewatch explain {{ $e.resource_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Find the newest logs of the sunbeam command, and read how they end
+           ls -t ~/snap/openstack/common/logs/* | head -n 5
+        {{ end }}{{ if and $e.juju_model (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_model $e.juju_unit (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. If no sunbeam command is running on any node, run the last one again
         {{ end }}{{ end }}{{ if eq $labels.cause "install_config_invalid" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Correct the field that the error names, and run the installer again
         {{ end }}{{ if eq $labels.cause "bootstrap_vm_failed" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
            sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
@@ -2741,12 +3190,7 @@ groups:
         {{ end }}{{ if eq $labels.cause "operator_degraded" }}{{ $n := "" }}{{ if $e.operator }}{{ $n = print $n 1 }}{{ len $n }}. Read its conditions and find its objects
            oc describe clusteroperator {{ $e.operator }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what it names. For ingress, check the *.apps record and its virtual IP
-        {{ end }}{{ if eq $labels.cause "plan_locked" }}{{ $n := "" }}{{ if and $e.resource_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Check that no Job of this cluster is running
-           kubectl -n {{ $e.resource_namespace }} get jobs -l azimuth-caas-cluster={{ $e.resource_name }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
-        {{ if $e.link }}{{ $n = print $n 1 }}{{ len $n }}. Open the run in ARA: {{ $e.link }}
-        {{ end }}{{ end }}{{ if eq $labels.cause "lease_failed" }}{{ $n := "" }}{{ if $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the Lease
+        {{ end }}{{ if eq $labels.cause "lease_failed" }}{{ $n := "" }}{{ if $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Look at the Lease
            kubectl -n {{ $e.resource_namespace }} get leases.scheduling.azimuth.stackhpc.com
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. If it was refused, free capacity or add credits, then delete the platform and make it again
         {{ if $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If it is only late, check that the schedule operator runs
@@ -2756,15 +3200,27 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --since=1h | grep -F -- {{ $e.resource_namespace }}/{{ $e.resource_name }} | tail -n 20
         {{ end }}{{ if and $e.controller $e.controller_namespace }}{{ $n = print $n 1 }}{{ len $n }}. If there is no error, restart the operator, whose watch may have stalled
            kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
-        {{ end }}{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
+        {{ end }}{{ end }}{{ if eq $labels.cause "pod_unschedulable" }}{{ $n := "" }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left, and their taints
            kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
-        {{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
-        {{ end }}{{ if eq $labels.cause "image_pull_failed" }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Make room on the management cluster, or lift the taint
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read the pod's Events
+           sudo k8s kubectl -n openstack describe pod {{ $e.pod_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. See what the nodes have left
+           sudo k8s kubectl describe nodes | grep -A 8 'Allocated resources'
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Look for claims that are pending
+           sudo k8s kubectl -n openstack get persistentvolumeclaims
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Free or add memory or disk on the control nodes
+        {{ end }}{{ end }}{{ if eq $labels.cause "image_pull_failed" }}{{ $n := "" }}{{ if and $e.pod_name $e.resource_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Read the registry's answer in the pod's Events
            kubectl -n {{ $e.resource_namespace }} describe pod {{ $e.pod_name }}
-        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
-        {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
-        {{ end }}{{ if eq $labels.cause "secret_missing" }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret is missing
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
+        {{ end }}{{ if (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if and $e.pod_name (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Read the pod's Events
+           sudo k8s kubectl -n openstack describe pod {{ $e.pod_name }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Check the proxy that the nodes use
+           sunbeam proxy show
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Mend DNS, the proxy or the access to the registry. Kubernetes tries again by itself
+        {{ end }}{{ end }}{{ if eq $labels.cause "secret_missing" }}{{ $n := "" }}{{ if and $e.resource_namespace $e.secret }}{{ $n = print $n 1 }}{{ len $n }}. Check that the Secret is missing
            kubectl -n {{ $e.resource_namespace }} get secret {{ $e.secret }}
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A pod that is waiting then starts by itself
         {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
@@ -2790,6 +3246,97 @@ groups:
            kubectl -n {{ $e.resource_namespace }} logs {{ $e.pod_name }} -c {{ $e.container_name }} --tail=20
         {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the task reports. If it waits for a service to become available, check Zenith and the server's console log
         {{ $n = print $n 1 }}{{ len $n }}. If its Job has failed, choose Patch on the platform in Azimuth to run it again
+        {{ end }}{{ if eq $labels.cause "member_offline" }}{{ $n := "" }}{{ if and $e.member_name $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. Check that {{ $e.node_name }} is powered on, and that its clusterd answers
+           nc -vz -w 5 {{ $e.member_name }} 7000
+        {{ end }}{{ if $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. On {{ $e.node_name }}, see whether clusterd runs
+           snap services openstack
+        {{ end }}{{ if $e.member_name }}{{ $n = print $n 1 }}{{ len $n }}. Power it on, or mend its network. Only if it is gone for good, remove it
+           sunbeam cluster remove {{ $e.member_name }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "service_failed" }}{{ $n := "" }}{{ if $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. Log in to {{ $e.node_name }}
+        {{ end }}{{ if $e.systemd_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read why the service stopped
+           sudo journalctl -xe -u {{ $e.systemd_unit }} --no-pager
+        {{ end }}{{ if $e.snap_service }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, and start it again
+           sudo snap restart {{ $e.snap_service }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "load_balancer_unavailable" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Look at MetalLB's pods and address pools
+           sudo k8s kubectl -n metallb-system get pods,ipaddresspools -o wide
+        {{ $n = print $n 1 }}{{ len $n }}. Find the Services whose address is pending
+           sudo k8s kubectl get services -A --field-selector spec.type=LoadBalancer
+        {{ $n = print $n 1 }}{{ len $n }}. Mend MetalLB, or give it a range that is large enough and that nothing else uses
+        {{ end }}{{ if eq $labels.cause "kubernetes_not_ready" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On a control node, see which feature has failed
+           sudo k8s status
+        {{ $n = print $n 1 }}{{ len $n }}. Look for nodes and pods that are not ready
+           sudo k8s kubectl get nodes,pods -A -o wide
+        {{ $n = print $n 1 }}{{ len $n }}. Collect the logs of its services
+           sudo k8s inspect
+        {{ $n = print $n 1 }}{{ len $n }}. Mend what they show. If a sunbeam command gave up meanwhile, run it again
+        {{ end }}{{ if eq $labels.cause "ceph_unhealthy" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. On a storage node, see what is wrong
+           sudo microceph.ceph health detail
+        {{ $n = print $n 1 }}{{ len $n }}. Find the OSDs that are down, and their nodes
+           sudo microceph.ceph osd tree
+        {{ $n = print $n 1 }}{{ len $n }}. See the services and disks of each node
+           sudo microceph status
+        {{ $n = print $n 1 }}{{ len $n }}. Restart the OSDs that are down, add disks, or free space
+        {{ end }}{{ if eq $labels.cause "agent_lost" }}{{ $n := "" }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_machine $e.node_name }}{{ $n = print $n 1 }}{{ len $n }}. On {{ $e.node_name }}, read the agent's log
+           sudo tail -n 100 /var/log/juju/machine-{{ $e.juju_machine }}.log
+        {{ end }}{{ if $e.juju_machine }}{{ $n = print $n 1 }}{{ len $n }}. Restart the agent there
+           sudo systemctl restart jujud-machine-{{ $e.juju_machine }}
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Delete the unit's pod, which Kubernetes makes again
+           sudo k8s kubectl -n openstack delete pod {{ $e.pod_name }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "hook_failed" }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the log names, then have Juju run the hook again
+           juju resolved -m {{ $e.juju_model }} {{ $e.juju_unit }}
+        {{ end }}{{ end }}{{ if eq $labels.cause "integration_missing" }}{{ $n := "" }}{{ $n = print $n 1 }}{{ len $n }}. Make sure that no operation is running. On every node, this must print nothing
+           pgrep -af '[/](sunbeam|terraform) '
+        {{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Run the interrupted sunbeam command again, so that Terraform makes the relation. One made by hand is not in its state
+        {{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. If it stays blocked, list the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ end }}{{ if eq $labels.cause "unit_blocked" }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what its message and its logs name. The charm checks again every few minutes
+        {{ end }}{{ if eq $labels.cause "unit_waiting" }}{{ $n := "" }}{{ if and $e.juju_model $e.juju_unit }}{{ $n = print $n 1 }}{{ len $n }}. Read what Juju logged for the unit
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.juju_unit }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if and $e.juju_model $e.peer_application }}{{ $n = print $n 1 }}{{ len $n }}. Read the log of the other end of the relation that it waits for
+           juju debug-log -m {{ $e.juju_model }} -i {{ $e.peer_application }} --replay --no-tail | tail -n 100
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. List the containers of its pod
+           sudo k8s kubectl -n openstack get pod {{ $e.pod_name }} -o jsonpath='{.spec.containers[*].name}'
+        {{ end }}{{ if $e.pod_name }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the charm's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} --container=charm --tail=200
+        {{ end }}{{ if and $e.pod_name $e.workload_containers }}{{ $n = print $n 1 }}{{ len $n }}. Fetch the workload's log
+           sudo k8s kubectl -n openstack logs {{ $e.pod_name }} {{ $e.workload_containers }} --tail=200
+        {{ end }}{{ if $e.juju_model }}{{ $n = print $n 1 }}{{ len $n }}. See every unit of the model, and its relations
+           juju status -m {{ $e.juju_model }} --relations
+        {{ end }}{{ $n = print $n 1 }}{{ len $n }}. Mend what the logs name. The charm checks again every few minutes
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/SubjectDegraded
       status_url: >-
@@ -2881,6 +3428,13 @@ groups:
            kubectl -n {{ $e.controller_namespace }} logs deployment/{{ $e.controller }} --previous --tail=50
         {{ end }}{{ if and $e.controller $e.controller_namespace (eq $labels.platform "caas") }}{{ $n = print $n 1 }}{{ len $n }}. Mend that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
            kubectl -n {{ $e.controller_namespace }} rollout restart deployment/{{ $e.controller }}
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. On a control node, look at the pod of Juju's controller
+           sudo k8s kubectl get pods -A -o wide --field-selector metadata.name=controller-0
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Check that its Service has an address
+           sudo k8s kubectl get services -A --field-selector metadata.name=controller-service
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Compare that with the address that Juju calls
+           grep api-endpoints ~/.local/share/juju/controllers.yaml
+        {{ end }}{{ if (eq $labels.platform "sunbeam") }}{{ $n = print $n 1 }}{{ len $n }}. Mend the pod, or the route to that address
         {{ end }}
       runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
       status_url: http://localhost:19473/
@@ -2890,8 +3444,10 @@ groups:
       count by (cluster, job, upstream)
       (label_replace(label_replace(stagewatch:source_down:held unless
       (stagewatch:source_down:held{source=~"kubernetes_.+|controllers|controller_logs|workload_clusters|cluster_credentials"} and on (cluster, job)
-      stagewatch:source_down:held{source="kubernetes"}), "upstream", "$1", "source",
-      "(.+)"), "upstream", "$1", "source", "(openstack/.+)/.+"))
+      stagewatch:source_down:held{source="kubernetes"}) unless
+      (stagewatch:source_down:held{source=~"sunbeam/.+"} and on (cluster, job)
+      stagewatch_subject_state{job=~".*stagewatch.*", platform="sunbeam", state="degraded"} == 1), "upstream", "$1",
+      "source", "(.+)"), "upstream", "$1", "source", "(openstack/.+)/.+"))
     for: 10m
     labels:
       cause: source_down

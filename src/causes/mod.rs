@@ -26,6 +26,7 @@ const BUILT_IN: &[(&str, &str)] = &[
     ("capi.yaml", include_str!("catalogue/capi.yaml")),
     ("metal.yaml", include_str!("catalogue/metal.yaml")),
     ("caas.yaml", include_str!("catalogue/caas.yaml")),
+    ("sunbeam.yaml", include_str!("catalogue/sunbeam.yaml")),
 ];
 
 /// Who can put it right.

@@ -7,7 +7,7 @@ use tokio::sync::watch;
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::engine::run::Driver;
-use crate::sources::{Sink, Task, Update, ara, boot_callback, files, kube, openstack};
+use crate::sources::{Sink, Task, Update, ara, boot_callback, files, kube, openstack, sunbeam};
 
 /// The sources run for as long as the tasks are kept.
 pub async fn live(engine: Engine, config: &Config) -> anyhow::Result<(Driver, Vec<Task>)> {
@@ -20,7 +20,12 @@ pub async fn live(engine: Engine, config: &Config) -> anyhow::Result<(Driver, Ve
     if let Some(folder) = &config.openshift.install_dir {
         tasks.push(files::follow::install_dir(folder, secrets.clone(), &sink).await);
     }
-    if config.kubernetes.enabled {
+    let on_sunbeam = sunbeam::is_node(&config.sunbeam);
+    if on_sunbeam {
+        tasks.extend(sunbeam::start(&config.sunbeam, &sink).await);
+    }
+    // A Sunbeam node needs no management cluster, so the lack of one is no fault there.
+    if config.kubernetes.enabled && (!on_sunbeam || kube::has_credentials(&config.kubernetes)) {
         tasks.extend(ara::start(&config.caas.ara, &sink, wanted.clone()).await);
         tasks.push(kube::start(config, secrets, sink, wanted).await);
     }

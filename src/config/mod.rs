@@ -8,6 +8,7 @@ mod file;
 mod ignore;
 mod metal;
 mod openstack;
+mod sunbeam;
 mod values;
 mod web_file;
 
@@ -25,6 +26,7 @@ pub use caas::{Ara, Caas};
 pub use ignore::Ignore;
 pub use metal::{BootCallback, Ironic, OpenShift};
 pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
+pub use sunbeam::Sunbeam;
 pub use values::{List, Span};
 pub use web_file::WebFile;
 
@@ -43,6 +45,7 @@ pub struct Config {
     pub openshift: OpenShift,
     pub boot_callback: BootCallback,
     pub caas: Caas,
+    pub sunbeam: Sunbeam,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
     pub definite_after: Span,
@@ -66,6 +69,7 @@ impl Default for Config {
             openshift: OpenShift::default(),
             boot_callback: BootCallback::default(),
             caas: Caas::default(),
+            sunbeam: Sunbeam::default(),
             budgets: Budgets::default(),
             namespace_budgets: BTreeMap::new(),
             definite_after: Span::minutes(2),
@@ -266,6 +270,7 @@ impl Config {
 
     fn check(&self) -> Result<()> {
         self.openstack.check()?;
+        self.sunbeam.check()?;
         self.caas.check()?;
         self.check_metal()?;
         self.alerts.check(&self.alertmanager)?;

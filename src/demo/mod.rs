@@ -4,6 +4,7 @@ mod caas;
 pub mod capi;
 mod cloud;
 mod metal;
+mod sunbeam;
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -56,20 +57,25 @@ pub fn updates(began: Timestamp, now: Timestamp) -> Vec<Update> {
     loader.add("capo-controller-manager.log", &log);
     caas::add(&mut loader, began, now);
     loader.document("demo", metal::documents(began).into(), None);
+    loader.document("demo", sunbeam::documents(began).into(), None);
+    loader.add("keystone-0.charm.log", &sunbeam::log(began));
+    loader.add("services.txt", sunbeam::SERVICES);
     loader.add("install.log", &metal::log(began));
 
     loader.document("demo", cloud::documents(began - SignedDuration::from_secs(38 * 60 + 6)).into(), None);
     debug_assert_eq!(loader.warnings, Vec::<String>::new());
     let mut updates = loader.into_updates();
     updates.extend(cloud::updates());
+    updates.push(sunbeam::lock(began));
     let facts = updates
         .iter()
         .flat_map(|update| if let Update::Facts(facts) = update { facts.as_slice() } else { &[] });
     let keys: HashSet<_> = facts
         .filter_map(|fact| if let Fact::Object(it) = fact { Some(it.key.clone()) } else { None })
         .collect();
-    // The engine itself makes the top object of an install.
-    updates.extend(Kind::ALL.iter().filter(|kind| **kind != Kind::Install).map(|kind| Update::Listed {
+    // A root that other facts imply is in no list.
+    let is_implied = |kind: &&Kind| Kind::ALL.iter().any(|other| other.implies() == Some(**kind));
+    updates.extend(Kind::ALL.iter().filter(|kind| !is_implied(kind)).map(|kind| Update::Listed {
         kind: *kind,
         namespace: "".into(),
         keys: keys.clone(),

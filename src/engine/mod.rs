@@ -172,6 +172,7 @@ impl Engine {
     fn judge_one(&mut self, key: &Key, now: Timestamp) {
         let Some(platform) = Platform::of_root(key.kind) else { return };
         let remembered = self.memories.get(key);
+        let earlier = self.published().subjects.get(key).cloned();
         let mut view = View::new(&self.store, &self.catalogue, &self.settings, now);
         let listed =
             matches!(view.coverage(key.kind, &key.namespace), Coverage::Complete | Coverage::NotInstalled);
@@ -179,12 +180,12 @@ impl Engine {
         let mut memory =
             remembered.filter(|it| root.is_none_or(|root| it.is_about(root))).cloned().unwrap_or_default();
         view.was_ready = memory.was_ready;
+        view.earlier = earlier.as_ref().map(|published| &published.subject);
         view.recalled = memory.last_cause();
         let assessment = root.and_then(|root| (platform.assess)(&view, root));
         let verdict = assessment.map(|it| verdict::reach(&view, &self.config, platform, it, &mut memory));
         let reads = view.into_reads();
 
-        let earlier = self.published().subjects.get(key).cloned();
         let newly_unreadable = reads.unreadable && !memory.partly_read;
         memory.partly_read = reads.unreadable;
         let restored_incident =

@@ -32,7 +32,7 @@ pub fn reach(
     let stage = seen.current.map(|current| current.stage);
     let stages = stages(view, config, platform, &seen, memory);
     let held = memory.follow(&mut seen, view.now);
-    let stages = with_clock(stages, stage, memory);
+    let stages = with_clock(stages, stage.filter(|_| !seen.undated), memory);
 
     let case = Case::new(view, config, platform, &seen, memory, held.as_ref());
     let root = case.root();
@@ -40,7 +40,7 @@ pub fn reach(
     let root = root.filter(|_| state.is_alarming());
     let ignored = settings::is_ignored(view, config, &seen);
     let alerting = state.is_alarming() && case.has_lasted(root) && !ignored;
-    let stuck_since = memory.degraded_since.or(case.clock).filter(|_| state.is_alarming());
+    let stuck_since = memory.degraded_since.or(case.clock).filter(|_| state.is_alarming() && !seen.undated);
     let worth_fetching = state.is_alarming() && (case.overdue || case.degraded);
 
     if let Some(fault) = case.fault(root) {

@@ -86,6 +86,9 @@ kinds! {
     AddressPool;
     Server;
     Credential;
+    Sunbeam;
+    SunbeamPart;
+    SunbeamDetail;
     IronicNode;
     Install;
     InstallFile;
@@ -124,6 +127,7 @@ impl Kind {
     pub fn implies(self) -> Option<Kind> {
         match self {
             Kind::InstallFile | Kind::ClusterVersion | Kind::OpenShiftInfrastructure => Some(Kind::Install),
+            Kind::SunbeamPart => Some(Kind::Sunbeam),
             _ => None,
         }
     }

@@ -17,6 +17,7 @@ pub mod native;
 pub mod object;
 pub mod plan;
 pub mod store;
+pub mod sunbeam;
 mod wire;
 
 pub use condition::{Condition, Conditions};

@@ -99,6 +99,7 @@ bodies! {
     Metal(Box<super::metal::Metal>) => metal: super::metal::Metal;
     Caas(Box<caas::Caas>) => caas: caas::Caas;
     Magnum(Box<magnum::Record>) => magnum: magnum::Record;
+    Sunbeam(Box<super::sunbeam::Part>) => sunbeam: super::sunbeam::Part;
     Quotas(std::sync::Arc<cloud::Quotas>) => quotas: cloud::Quotas;
     Flavors(Vec<cloud::Flavor>) => flavors: [cloud::Flavor];
     AddressPool(Box<cloud::AddressPool>) => address_pool: cloud::AddressPool;

@@ -57,6 +57,8 @@ fn headline(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
     }
     if let Some(since) = subject.stuck_since.or(subject.current_stage().and_then(|stage| stage.started)) {
         write!(out, " for {}", span(seconds_between(since, now)))?;
+    } else if subject.state.is_alarming() {
+        write!(out, " for an unknown time")?;
     }
     writeln!(out, "{}", if subject.ignored { " (ignored)" } else { "" })
 }

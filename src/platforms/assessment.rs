@@ -25,6 +25,8 @@ pub struct Assessment {
     pub activity: String,
     /// The subject's own definition expects this stage to outlast its default budget. A setting still wins.
     pub longer_budget: Option<(&'static str, Duration)>,
+    /// Saved text gives no time for the trouble, and the moment of reading it is not one.
+    pub undated: bool,
     pub paused: bool,
     pub degraded: bool,
     pub degraded_since: Option<Timestamp>,

@@ -10,6 +10,7 @@ mod conditions;
 pub mod controllers;
 mod magnum;
 pub mod metal;
+mod sunbeam;
 mod view;
 
 use std::time::Duration;
@@ -45,8 +46,14 @@ pub struct Platform {
     pub assess: fn(&View, &Object) -> Option<Assessment>,
 }
 
-pub const ALL: &[&Platform] =
-    &[&capi::PLATFORM, &magnum::PLATFORM, &caas::PLATFORM, &metal::host::PLATFORM, &metal::install::PLATFORM];
+pub const ALL: &[&Platform] = &[
+    &capi::PLATFORM,
+    &magnum::PLATFORM,
+    &caas::PLATFORM,
+    &metal::host::PLATFORM,
+    &metal::install::PLATFORM,
+    &sunbeam::PLATFORM,
+];
 
 impl Platform {
     pub fn named(name: &str) -> Option<&'static Platform> {

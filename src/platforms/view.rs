@@ -11,6 +11,7 @@ use crate::causes::Catalogue;
 use crate::config::Mapping;
 use crate::facts::store::{Coverage, Notes, Store, Topic};
 use crate::facts::{Key, Kind, Object, Str, Workload};
+use crate::report::Subject;
 
 /// What a platform needs to know of the configuration.
 #[derive(Clone, Debug, Default)]
@@ -48,12 +49,23 @@ pub struct View<'a> {
     pub was_ready: bool,
     /// The stage and the cause of its last verdict.
     pub recalled: Option<(Str, Evidence)>,
+    /// The verdict that was published last.
+    pub earlier: Option<&'a Subject>,
     reads: RefCell<Reads>,
 }
 
 impl<'a> View<'a> {
     pub fn new(store: &'a Store, catalogue: &'a Catalogue, settings: &'a Settings, now: Timestamp) -> Self {
-        Self { store, catalogue, settings, now, was_ready: false, recalled: None, reads: RefCell::default() }
+        Self {
+            store,
+            catalogue,
+            settings,
+            now,
+            was_ready: false,
+            earlier: None,
+            recalled: None,
+            reads: RefCell::default(),
+        }
     }
 
     pub fn into_reads(self) -> Reads {
@@ -115,6 +127,11 @@ impl<'a> View<'a> {
         reads.stale |= *coverage == Coverage::Stale;
         reads.unreadable |= matches!(coverage, Coverage::Unreadable(_));
         coverage
+    }
+
+    /// What the earlier verdict rests on cannot be read, so it stands.
+    pub fn keep_verdict(&self) {
+        self.reads.borrow_mut().stale = true;
     }
 
     /// Saved files give only the cluster's name, which will do if no other cluster has it.

@@ -91,6 +91,32 @@ metrics! {
         "The pods that the newest Job has tried, by its action: create, update or remove.";
     CaasJobDeadline = "caas_job_deadline_timestamp_seconds", subject, [],
         "When Kubernetes will end the Job that is running. Subtract time() for the time that is left.";
+    SunbeamUnitWorkload = "sunbeam_unit_workload_status", subject, ["model", "application", "unit", "status"],
+        "The workload status of a Juju unit. Always 1.";
+    SunbeamUnitAgent = "sunbeam_unit_agent_status", subject, ["model", "application", "unit", "status"],
+        "The status of a Juju unit's agent. Always 1.";
+    SunbeamUnitGood = "sunbeam_unit_good", subject, ["model", "application", "unit"],
+        "1 if the unit is active or is expected not to be, 0 otherwise.";
+    SunbeamMachine = "sunbeam_machine_status", subject, ["node_name", "status"],
+        "The status of a Juju machine's agent. Always 1.";
+    SunbeamMember = "sunbeam_member_status", subject, ["node_name", "status"],
+        "The status of a member of clusterd. Always 1.";
+    SunbeamPlanLocked = "sunbeam_plan_locked", subject, ["plan"],
+        "1 if the Terraform plan is locked, 0 if it is not. clusterd's socket lists only the locked ones.";
+    SunbeamPlanLockedSince = "sunbeam_plan_lock_timestamp_seconds", subject, ["plan"],
+        "When the lock was taken. Its age is time() less this.";
+    SunbeamKubernetesReady = "sunbeam_kubernetes_ready", subject, [],
+        "1 if k8s status says ready, which takes only one Ready node and DNS, 0 if it does not.";
+    SunbeamFeature = "sunbeam_kubernetes_feature_status", subject, ["feature", "status"],
+        "Whether a feature of Kubernetes is enabled, disabled or failed. Always 1.";
+    SunbeamCephHealth = "sunbeam_ceph_health_status", subject, ["status"],
+        "Ceph's health. An outage can be a mere HEALTH_WARN. Always 1.";
+    SunbeamCephOsds = "sunbeam_ceph_osds", subject, ["state"],
+        "Ceph's OSDs: all, those that are up, and those that are in.";
+    SunbeamDisks = "sunbeam_microceph_disks", subject, ["node_name"],
+        "The disks that MicroCeph has on a node.";
+    SunbeamServiceFault = "sunbeam_service_fault", subject, ["node_name", "systemd_unit", "state"],
+        "1 if a service of clusterd or the hypervisor has failed, keeps restarting or should run and does not, 0 otherwise.";
     QuotaLimit = "quota_limit", fleet, QUOTA_LABELS,
         "The project's limit, in the service's own unit, as last polled. +Inf if it is unlimited.";
     QuotaUsed = "quota_used", fleet, QUOTA_LABELS,

@@ -5,6 +5,7 @@ pub mod boot_callback;
 pub mod files;
 pub mod kube;
 pub mod openstack;
+pub mod sunbeam;
 mod tasks;
 
 use std::collections::{BTreeSet, HashSet};

@@ -15,3 +15,4 @@ mod rows;
 mod shared_faults;
 mod site;
 mod story;
+mod sunbeam;

@@ -27,6 +27,9 @@ pub struct Row {
     pub code: String,
     /// Its name, severity and owner.
     pub alert: (String, String, String),
+    /// The catalogue sets its severity, so a degraded subject does not raise it.
+    #[serde(default)]
+    fixed_severity: bool,
     pub means: String,
     /// Each is the name of a pooled step, or `SENTENCE`, or `SENTENCE $ COMMAND`.
     steps: Vec<String>,
@@ -43,7 +46,7 @@ pub struct Row {
 impl Row {
     /// Whether the alert for a degraded subject is `SubjectDegraded`.
     pub fn escalates(&self) -> bool {
-        self.alert.1 == "warning" && self.alert.2 == "operator"
+        self.alert.1 == "warning" && self.alert.2 == "operator" && !self.fixed_severity
     }
 
     pub fn next_steps(&self) -> String {

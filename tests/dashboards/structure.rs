@@ -24,6 +24,7 @@ fn the_uids_and_variables_that_alerts_link_to_are_there() {
         ("subject", &["platform", "subject_namespace", "subject"]),
         ("quota", &["project_id"]),
         ("history", &[]),
+        ("sunbeam", &["subject"]),
         ("health", &[]),
     ] {
         let dashboard = find(&all, &format!("stagewatch-{name}"));

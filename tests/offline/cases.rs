@@ -9,7 +9,7 @@ use crate::support::paths::shared;
 use crate::support::report::Report;
 use crate::workspace::Workspace;
 
-const PLATFORMS: &[&str] = &["capi", "magnum", "caas", "baremetal_host", "openshift"];
+const PLATFORMS: &[&str] = &["capi", "magnum", "caas", "baremetal_host", "openshift", "sunbeam"];
 
 #[test]
 fn every_case_gets_the_state_stage_and_cause_of_its_label() {

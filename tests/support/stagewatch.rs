@@ -55,7 +55,13 @@ impl Stagewatch {
     /// Returns once `/readyz` says so.
     #[track_caller]
     pub fn serve(&self) -> Server<'_> {
-        let server = self.start();
+        self.serve_with(self.command("serve"))
+    }
+
+    /// For a test that changes the command's environment.
+    #[track_caller]
+    pub fn serve_with(&self, command: Command) -> Server<'_> {
+        let server = self.start_with(command);
         until("serve to be ready", || server.status("/readyz"), |status| *status == 200);
         server
     }
@@ -63,7 +69,12 @@ impl Stagewatch {
     /// Returns once it listens.
     #[track_caller]
     pub fn start(&self) -> Server<'_> {
-        let mut process = Process::spawn(self.command("serve").args(["--web.listen-address", "127.0.0.1:0"]));
+        self.start_with(self.command("serve"))
+    }
+
+    #[track_caller]
+    fn start_with(&self, mut command: Command) -> Server<'_> {
+        let mut process = Process::spawn(command.args(["--web.listen-address", "127.0.0.1:0"]));
         // The character after the port shows that the port has been written whole.
         let announcement = Regex::new(r"https?://(127\.0\.0\.1:\d+)\D").unwrap();
         let address = eventually("serve to print its address", || {

@@ -141,6 +141,8 @@ causes:
     evidence: The error reads `Error acquiring the state lock`. A run that was killed, such as at a Job's deadline, leaves its lock behind.
     impact: Every later run fails at once, until the lock is released.
     owner: operator
+    # What was built goes on working.
+    severity: warning
     patterns:
       - '(?s)Error acquiring the state lock.*?\bID: +(?P<detail>[0-9a-f-]{36})'
       - Error acquiring the state lock
@@ -236,9 +238,9 @@ causes:
         mends: true
 
   - code: pod_unschedulable
-    meaning: No node of the management cluster can take the job's pod.
+    meaning: No node can take a pod that this stage needs.
     evidence: The pod's condition `PodScheduled` is False, or it had `FailedScheduling` Events until the Job's deadline.
-    impact: The Job does not start, and fails at its deadline.
+    impact: The pod does not start. A CaaS Job then fails at its deadline.
     owner: operator
     patterns:
       - '^FailedScheduling: '
@@ -250,9 +252,9 @@ causes:
       - use: patch_platform
 
   - code: image_pull_failed
-    meaning: The image of the job's pod cannot be pulled.
+    meaning: The image of a pod that this stage needs cannot be pulled.
     evidence: A container waits with `ImagePullBackOff`, `ErrImagePull` or `InvalidImageName`.
-    impact: No Job can start, for this cluster or any other.
+    impact: The pod does not start. On CaaS no Job can, for this cluster or any other.
     owner: operator
     patterns:
       - '^(?:Failed|BackOff|InspectFailed): .*(?:pull(?:ing)? image|ErrImagePull|ImagePullBackOff|InvalidImageName)'

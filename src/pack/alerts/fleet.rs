@@ -116,8 +116,15 @@ fn source(queries: &Queries) -> Alert {
         r#"{SOURCE_DOWN}{{source=~"{through_api}"}} and on ({}) {SOURCE_DOWN}{{source="kubernetes"}}"#,
         queries.by(&["job"])
     );
-    let each =
-        format!(r#"label_replace({SOURCE_DOWN} unless ({behind}), "upstream", "$1", "source", "(.+)")"#);
+    // An expired login, a stopped clusterd or a lost controller silences tools, and has an alert of its own.
+    let explained = format!(
+        r#"{SOURCE_DOWN}{{source=~"sunbeam/.+"}} and on ({}) {}"#,
+        queries.by(&["job"]),
+        queries.degraded("sunbeam")
+    );
+    let each = format!(
+        r#"label_replace({SOURCE_DOWN} unless ({behind}) unless ({explained}), "upstream", "$1", "source", "(.+)")"#
+    );
     let named = format!(r#"label_replace({each}, "upstream", "$1", "source", "(openstack/.+)/.+")"#);
     let services =
         text::query(queries, &format!(r#"{SOURCE_DOWN}{{MATCHERS,source=~%q}}"#), "$labels", &["job"]);

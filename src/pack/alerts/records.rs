@@ -29,6 +29,18 @@ const CANDIDATE: &str = "stagewatch:widespread_candidate:seconds";
 /// The sources without which subjects can be missing altogether.
 const SUBJECT_SOURCES: &str = "kubernetes|openstack/.+/(magnum|keystone)";
 
+/// Each Sunbeam node sees only its own services, and Kubernetes or Ceph only if it runs them. The others see what
+/// follows from a fault there, so the first of these that any node reports is the incident.
+const SUNBEAM_DEPTHS: [&str; 7] = [
+    r#"cause="service_failed", stage="cluster""#,
+    r#"cause="member_offline""#,
+    r#"cause=~"load_balancer_unavailable|kubernetes_not_ready""#,
+    r#"cause="ceph_unhealthy""#,
+    r#"cause=~"pod_unschedulable|image_pull_failed|service_failed""#,
+    r#"cause!~"unknown|controller_down|juju_session_expired""#,
+    r#"cause!="juju_session_expired""#,
+];
+
 /// A cause that is not definite shows only when a budget has run out, so its first evidence is older.
 const SLOW_CAUSE: Span = Span::minutes(60);
 /// The wait for definite evidence, and for a scrape.
@@ -64,6 +76,14 @@ impl<'a> Queries<'a> {
     fn raw(&self, metric: Metric, matchers: &str) -> String {
         let separator = if matchers.is_empty() { "" } else { ", " };
         format!("{}{{{}{separator}{matchers}}}", metric.declaration().name, self.settings.selector)
+    }
+
+    /// The subjects of a platform that are degraded, whether or not that has lasted long enough for an alert.
+    pub fn degraded(&self, platform: &str) -> String {
+        format!(
+            "{} == 1",
+            self.raw(Metric::SubjectState, &format!(r#"platform="{platform}", state="degraded""#))
+        )
     }
 
     pub fn exporter_up(&self) -> String {
@@ -103,9 +123,11 @@ impl<'a> Queries<'a> {
             format!("unless on ({subject}) {judged}\n  unless on ({}) ({sighted})", self.by(&["job"]));
 
         // One replica may have read a log that the other has not.
-        let known = format!(r#"{CAUSE}{{cause!="{UNKNOWN}"}}"#);
+        let known = format!(r#"{CAUSE}{{platform!="sunbeam", cause!="{UNKNOWN}"}}"#);
+        let by_depth = SUNBEAM_DEPTHS.map(|depth| format!(r#"{CAUSE}{{platform="sunbeam", {depth}}}"#));
+        let known = [[known].as_slice(), &by_depth].concat().join(&format!("\n  or on ({subject}) "));
         let incident = format!(
-            "max by ({}) ({known} or on ({subject}) {CAUSE})",
+            "max by ({}) ({known}\n  or on ({subject}) {CAUSE})",
             self.subject(&["stage", "cause", "scope"])
         );
         let degraded_now =

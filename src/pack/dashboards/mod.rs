@@ -12,6 +12,7 @@ mod panel;
 mod query;
 mod quota;
 mod subject;
+mod sunbeam;
 mod table;
 
 use board::Board;
@@ -24,6 +25,7 @@ const ALL: &[Dashboard] = &[
     subject::DASHBOARD,
     quota::DASHBOARD,
     metal::DASHBOARD,
+    sunbeam::DASHBOARD,
     history::DASHBOARD,
     health::DASHBOARD,
 ];

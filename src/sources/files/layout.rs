@@ -56,7 +56,15 @@ pub fn log_name(path: &str) -> &str {
     }
 }
 
+/// Sunbeam keeps the password of its Juju user there.
+pub fn is_juju_account(path: &str) -> bool {
+    parts(path).last() == Some(&"account.yaml")
+}
+
 pub fn is_worth_reading(path: &str) -> bool {
+    if is_juju_account(path) {
+        return false;
+    }
     let parts = parts(path);
     let name = parts.last().copied().unwrap_or_default();
     let is_listed = |group: &str, resource: &str| {

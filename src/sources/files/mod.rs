@@ -6,6 +6,7 @@ pub mod follow;
 mod layout;
 mod metal;
 mod review;
+mod sunbeam;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -80,6 +81,9 @@ impl Loader {
         let text = redact::without_colour(text);
         let file_name = layout::log_name(name);
         if file_name.ends_with(".stderr") {
+            if self.sunbeam_failure(file_name, &text) {
+                return;
+            }
             let said = facts::head(text.trim(), 500);
             match workload_of(name) {
                 Some(cluster) => {
@@ -95,7 +99,7 @@ impl Loader {
         if self.job_log(name, file_name, &text) {
             return;
         }
-        if self.metal_text(name, &text) {
+        if self.metal_text(name, &text) || self.sunbeam_text(file_name, &text) {
             return;
         }
         match documents::recognise(&text) {
@@ -132,7 +136,9 @@ impl Loader {
         if document["clusters"].is_array() && document.get("apiVersion").is_none() {
             return self.document(name, document["clusters"].take(), None);
         }
-        if self.metal_document(name, &mut document) {
+        if self.metal_document(name, &mut document)
+            || self.sunbeam_document(name, &document, inherited.map(|(_, kind)| kind))
+        {
             return;
         }
         if magnum::is_record(&document) {

@@ -59,9 +59,13 @@ impl Loader {
     /// The latest time that the files mention. They were saved no earlier.
     pub fn newest(&self) -> Option<Timestamp> {
         let latest = |fact: &Fact| match fact {
-            Fact::Object(it) => {
-                it.conditions.iter().filter_map(|condition| condition.since).chain(it.created).max()
-            }
+            Fact::Object(it) => it
+                .conditions
+                .iter()
+                .filter_map(|condition| condition.since)
+                .chain(it.created)
+                .max()
+                .max(it.sunbeam().and_then(|part| part.newest())),
             Fact::Remark(remark) => remark.last,
         };
         self.facts.iter().filter_map(latest).max()

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
-use super::layout::is_worth_reading;
+use super::layout::{is_juju_account, is_worth_reading};
 
 /// Of a longer log, the end is kept.
 const MAX_LOG: usize = 16 << 20;
@@ -28,6 +28,8 @@ pub type Visitor<'a> = dyn FnMut(&str, Result<String, String>) + 'a;
 pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
     if path == Path::new("-") {
         stream("standard input", &mut std::io::stdin().lock(), 0, visitor);
+    } else if is_juju_account(&path.to_string_lossy()) {
+        visitor(&path.to_string_lossy(), Err("skipped unread, as it holds a Juju password".to_owned()));
     } else if path.is_dir() {
         let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {

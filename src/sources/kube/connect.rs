@@ -26,6 +26,10 @@ fn kubeconfig_files(config: &Kubernetes) -> Vec<PathBuf> {
     }
 }
 
+pub fn has_credentials(config: &Kubernetes) -> bool {
+    !kubeconfig_files(config).is_empty() || std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
+}
+
 /// The error is one sentence that says what to do.
 pub async fn connect(config: &Kubernetes) -> Result<Api, String> {
     let files = kubeconfig_files(config);

@@ -23,6 +23,7 @@ use crate::config::{Config, Kubernetes};
 use crate::facts::store::Coverage;
 use crate::facts::{Kind, Str};
 use api::{Api, ApiError};
+pub use connect::has_credentials;
 pub use secrets::{SecretError, Secrets};
 use watch::Target;
 

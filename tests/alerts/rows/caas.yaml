@@ -35,6 +35,7 @@ rows:
       - playbook
   - code: plan_locked
     alert: [ProvisioningPlanLocked, warning, operator]
+    fixed_severity: true
     means: The OpenTofu or Terraform state is locked by a run that no longer exists.
     steps:
       - Check that no Job of this cluster is running $ kubectl -n ns get jobs -l azimuth-caas-cluster=demo
@@ -57,14 +58,14 @@ rows:
       - If there is no error, restart the operator, whose watch may have stalled $ kubectl -n capo-system rollout restart deployment/capo
   - code: pod_unschedulable
     alert: [ProvisioningPodUnschedulable, warning, operator]
-    means: No node of the management cluster can take the job's pod.
+    means: No node can take a pod that this stage needs.
     steps:
       - See what the nodes have left, and their taints $ kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
       - Make room on the management cluster, or lift the taint
       - patch
   - code: image_pull_failed
     alert: [ProvisioningImagePullFailed, warning, operator]
-    means: The image of the job's pod cannot be pulled.
+    means: The image of a pod that this stage needs cannot be pulled.
     steps:
       - Read the registry's answer in the pod's Events $ kubectl -n ns describe pod demo-create-1-a
       - Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
