@@ -6,6 +6,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::pack::{Pack, RULES};
+use crate::support::crds;
 use crate::support::lab::Lab;
 use crate::support::paths::{shared, with_tools};
 use crate::support::process::Process;
@@ -40,7 +41,7 @@ fn an_api_server_with_the_operators_crds_accepts_both_objects_under_strict_valid
         assert_eq!(finished.code, Some(0), "{path}: {}", finished.stderr);
     };
     accepts(shared.join("crds/prometheus-operator").to_str().unwrap());
-    assert_eq!(kubectl("wait\n--for=condition=Established\ncrd\n--all").code, Some(0));
+    crds::wait_until_established(&lab.api);
     accepts("alerts/kubernetes");
 
     // The schema lets anything pass in a nested route, so each is tried as the top one.

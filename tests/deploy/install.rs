@@ -54,10 +54,10 @@ fn cluster() -> (Lab, Tools) {
 }
 
 /// Returns false where upstream's CRDs are not at hand.
-fn install_operator_crds(admin: &Tools) -> bool {
+fn install_operator_crds(lab: &Lab, admin: &Tools) -> bool {
     let Some(shared) = shared() else { return false };
     run(admin.command("kubectl").args(["create", "-f"]).arg(shared.join("crds/prometheus-operator")));
-    kubectl(admin, "wait --for condition=Established crd --all --timeout 90s");
+    crds::wait_until_established(&lab.api);
     true
 }
 
@@ -88,7 +88,7 @@ fn assert_sees_all(lab: &Lab, admin: &Tools, namespace: &str) -> [BTreeSet<Strin
 #[test]
 fn the_installed_account_has_every_source_up_and_can_neither_write_nor_read_a_secret() {
     let (lab, admin) = cluster();
-    if !install_operator_crds(&admin) {
+    if !install_operator_crds(&lab, &admin) {
         return;
     }
     let capo = Capo::deploy(&lab.api);
@@ -160,7 +160,7 @@ fn kubectl_installs_the_plain_manifests_and_then_the_pack() {
     let [sources, _] = assert_sees_all(&lab, &admin, "stagewatch");
     assert!(sources.contains("controller_logs"), "{sources:?}");
 
-    if install_operator_crds(&admin) {
+    if install_operator_crds(&lab, &admin) {
         kubectl(&admin, "apply --server-side -k deploy/kubernetes/monitoring");
         kubectl(&admin, "-n stagewatch get servicemonitor/stagewatch prometheusrule/stagewatch");
         let fleet = lab.api.get_path("/api/v1/namespaces/stagewatch/configmaps/stagewatch-fleet");

@@ -53,12 +53,20 @@ pub fn crd(group: &str, version: &str, kind: &str) -> Value {
 /// Returns once the kinds are served.
 pub fn install(api: &Api, crds: &[Value]) {
     api.apply_all(crds);
-    for crd in crds {
-        until("a CRD to be established", || api.get(crd)["status"]["conditions"].take(), is_established);
-    }
+    wait_until_established(api);
 }
 
-fn is_established(conditions: &Value) -> bool {
-    let mut conditions = conditions.as_array().into_iter().flatten();
+/// `kubectl wait` fails on a CRD so new that its conditions are still null.
+pub fn wait_until_established(api: &Api) {
+    let pending = || {
+        let list = api.get_path("/apis/apiextensions.k8s.io/v1/customresourcedefinitions");
+        let crds = list["items"].as_array().unwrap().iter();
+        crds.filter(|crd| !is_established(crd)).map(|crd| crd["metadata"]["name"].clone()).collect::<Vec<_>>()
+    };
+    until("every CRD to be established", pending, Vec::is_empty);
+}
+
+fn is_established(crd: &Value) -> bool {
+    let mut conditions = crd["status"]["conditions"].as_array().into_iter().flatten();
     conditions.any(|condition| condition["type"] == "Established" && condition["status"] == "True")
 }
