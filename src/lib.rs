@@ -7,20 +7,22 @@
 //! sources -> facts -> platforms -> engine -> report -> output
 //! ```
 
+mod bundle;
 mod causes;
 mod cli;
 mod config;
 mod demo;
 mod engine;
 mod facts;
-#[cfg(test)]
-mod mutation_tests;
 mod output;
 mod pack;
 mod platforms;
 mod report;
 mod sources;
 mod text;
+#[cfg(any(test, feature = "_workbench"))]
+#[doc(hidden)]
+pub mod workbench;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -1,6 +1,28 @@
 //! Text files as people really save them, and YAML read without quoting it back.
 
+use std::io::{self, Read};
+use std::path::Path;
+
+use regex::Regex;
 use serde::de::DeserializeOwned;
+use serde_saphyr::budget::BudgetBreach;
+
+const MAX_SETTINGS: u64 = 8 << 20;
+const MAX_YAML_DEPTH: usize = 64;
+
+/// A file of settings, a certificate or a password. The wrong path may lead to a device, or a huge log.
+pub fn read_small(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path)?.take(MAX_SETTINGS + 1).read_to_end(&mut bytes)? as u64 {
+        ..=MAX_SETTINGS => Ok(bytes),
+        _ => Err(io::Error::other(format!("it is over {} MiB", MAX_SETTINGS >> 20))),
+    }
+}
+
+/// For a pattern that is written in the source.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
 
 /// UTF-8 or UTF-16, with or without a byte order mark, and with any line endings. No-break spaces, which come
 /// with text copied from a web page or a chat, become plain ones.
@@ -27,6 +49,7 @@ fn options(text: &str) -> serde_saphyr::Options {
         with_snippet: false,
         strict_booleans: true,
         budget: serde_saphyr::budget! {
+            max_depth: MAX_YAML_DEPTH,
             max_nodes: size,
             max_events: 2 * size,
             max_documents: size,
@@ -35,9 +58,26 @@ fn options(text: &str) -> serde_saphyr::Options {
     }
 }
 
+/// Says so if an error is that of a limit, not of the syntax.
+fn limit_passed(error: &serde_saphyr::Error) -> Option<String> {
+    use serde_saphyr::Error::*;
+    match error {
+        AliasError { error, .. } => limit_passed(error),
+        Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+            Some(format!("the YAML is nested more than {MAX_YAML_DEPTH} deep"))
+        }
+        Budget { .. } | AliasReplayLimitExceeded { .. } | AliasReplayStackDepthExceeded { .. } => {
+            Some("the YAML's aliases expand too far".to_owned())
+        }
+        _ => None,
+    }
+}
+
 pub fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    serde_saphyr::from_str_with_options(text, options(text))
-        .map_err(|error| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+    serde_saphyr::from_str_with_options(text, options(text)).map_err(|error| {
+        limit_passed(&error)
+            .unwrap_or_else(|| error.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+    })
 }
 
 /// Each document of a stream on its own, so that a broken one hides no other. Errors count lines from `text`'s start.
@@ -50,9 +90,10 @@ pub fn yaml_documents(text: &str) -> Vec<Result<serde_json::Value, String>> {
         if part.lines().any(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#')) {
             documents.push(serde_saphyr::from_str_with_options(part, options(part)).map_err(|error| {
                 // The error's own text may quote a value.
+                let what = limit_passed(&error).unwrap_or_else(|| "not valid YAML".to_owned());
                 match error.location() {
-                    Some(at) => format!("not valid YAML at line {}", at.line() + lines_before as u64),
-                    None => "not valid YAML".to_owned(),
+                    Some(at) => format!("{what} at line {}", at.line() + lines_before as u64),
+                    None => what,
                 }
             }));
         }

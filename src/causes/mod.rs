@@ -116,11 +116,15 @@ impl Catalogue {
             catalogue.add(text, false).with_context(|| format!("built-in catalogue {name}"))?;
         }
         for path in extra_files {
-            let text = std::fs::read(path).map(|bytes| crate::text::decode(&bytes));
-            (text.map_err(anyhow::Error::from).and_then(|text| catalogue.add(&text, true)))
+            let text = crate::text::read_small(path).map(|bytes| crate::text::decode(&bytes));
+            (text.map_err(anyhow::Error::from).and_then(|text| catalogue.add_site_file(&text)))
                 .with_context(|| format!("causes file {}", path.display()))?;
         }
         Ok(catalogue)
+    }
+
+    pub fn add_site_file(&mut self, text: &str) -> Result<()> {
+        self.add(text, true)
     }
 
     pub fn get(&self, code: &str) -> Option<&Cause> {

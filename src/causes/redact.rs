@@ -5,17 +5,19 @@ use std::borrow::Cow;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
+use crate::text::pattern;
+
 const MAX_MESSAGE: usize = 1500;
 const MAX_LABEL: usize = 300;
 
-const SECRET_KEY: &str = r"(?:password|passwd|passphrase|secret|token|(?:api|private|access|secret|certificate)[-_]?key|key-data|admin_?pass)";
+const SECRET_KEY: &str = r"(?:password|passwd|passphrase|secret|token|(?:api|private|access|secret|certificate)[-_]?key|key-data|admin_?pass|(?:ipmi|redfish|drac|ilo|irmc)_username)";
+
+pub const MARK: &str = "[redacted]";
 
 type Rules = Lazy<Vec<(Regex, &'static str)>>;
 
 fn rules(list: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
-    let compile =
-        |pattern: &str| Regex::new(&pattern.replace("SECRET_KEY", SECRET_KEY)).expect("a valid pattern");
-    list.iter().map(|(pattern, with)| (compile(pattern), *with)).collect()
+    list.iter().map(|(text, with)| (pattern(&text.replace("SECRET_KEY", SECRET_KEY)), *with)).collect()
 }
 
 static SECRETS: Rules = Lazy::new(|| {
@@ -71,7 +73,7 @@ static BOILERPLATE: Rules = Lazy::new(|| {
     )])
 });
 
-static ESCAPES: Lazy<Regex> = Lazy::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("a valid pattern"));
+static ESCAPES: Lazy<Regex> = Lazy::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
 
 fn apply(rules: &Rules, text: String) -> String {
     rules.iter().fold(text, |text, (pattern, with)| match pattern.replace_all(&text, *with) {
@@ -84,13 +86,15 @@ pub fn without_colour(text: &str) -> Cow<'_, str> {
     ESCAPES.replace_all(text, "")
 }
 
-/// One line with nothing that could steer a terminal or reverse the text.
+/// Whether it could steer a terminal or reverse the text.
+pub fn steers(char: char) -> bool {
+    char.is_control() || matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line with nothing that steers.
 pub fn printable(text: &str) -> String {
-    let steering =
-        |char: char| char.is_control() || matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let text = without_colour(text);
-    let words =
-        text.split(|char: char| char.is_whitespace() || steering(char)).filter(|word| !word.is_empty());
+    let words = text.split(|char: char| char.is_whitespace() || steers(char)).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }
 
@@ -100,6 +104,26 @@ pub fn clean(text: &str) -> String {
         return String::new();
     }
     shorten(apply(&VOLATILE, apply(&SECRETS, printable(text))), MAX_MESSAGE)
+}
+
+/// Whether the value of a field of this name is a secret.
+pub fn is_secret_key(name: &str) -> bool {
+    static NAME: Lazy<Regex> = Lazy::new(|| pattern(&format!("(?i-u:{SECRET_KEY}|client-key|^auth)$")));
+    NAME.is_match(name)
+}
+
+/// Takes out secrets and nothing else, for text that will be parsed again. Its lines are kept, unless a secret
+/// spans them.
+pub fn secrets(text: &str) -> String {
+    let holds_secret = |text: &str| {
+        let line = printable(text);
+        apply(&SECRETS, line.clone()) != line
+    };
+    if !holds_secret(text) {
+        return text.to_owned();
+    }
+    let in_place = apply(&SECRETS, without_colour(text).into_owned());
+    if holds_secret(&in_place) { apply(&SECRETS, printable(&in_place)) } else { in_place }
 }
 
 /// Clean text, short enough for a label.
@@ -139,6 +163,8 @@ mod tests {
             r#"{"auths": {"registry.example": {"auth": "hunter"}}}"#,
             r#"baremetal.BMC{Username:"hunter", Password:"two"}"#,
             "ipmitool -I lanplus -H 192.0.2.9 -U hunter -P two power status",
+            "driver_info={'ipmi_username': 'hunter'}",
+            "password:\n\thunter",
             "GET https://me:hunter@host/v3",
             "Authorization: Bearer hunter",
             "X-Auth-Token: hunter",
@@ -154,6 +180,7 @@ mod tests {
             let cleaned = clean(text);
             assert!(!cleaned.contains("hunter") && !cleaned.contains("two"), "{text} became {cleaned}");
             assert!(cleaned.contains("[redacted]"), "{text} became {cleaned}");
+            assert_eq!(printable(&secrets(text)), cleaned);
         }
     }
 

@@ -160,6 +160,6 @@ pub(super) fn resolve(entries: Vec<StepEntry>, shared: &BTreeMap<String, Step>) 
 /// `value` as one word of a shell command, whatever it holds.
 pub fn shell_word(value: &str) -> String {
     let plain = |char: char| char.is_ascii_alphanumeric() || "-_./:=@,+".contains(char);
-    let value: String = value.chars().filter(|char| !char.is_control()).take(300).collect();
+    let value: String = value.chars().filter(|char| !super::redact::steers(*char)).take(300).collect();
     if value.chars().all(plain) { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
 }

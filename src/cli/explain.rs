@@ -1,6 +1,5 @@
 //! `explain`: one diagnosis, for a person or a script.
 
-use std::io::Write;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -8,12 +7,13 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use jiff::{SignedDuration, Timestamp};
 
-use super::{COULD_NOT, Inputs, logging, sources};
+use super::saved::{self, Saved};
+use super::{COULD_NOT, Inputs, logging, sources, warn};
+use crate::causes::Catalogue;
 use crate::config::Config;
 use crate::engine::{self, Engine};
 use crate::output::{json, metrics, terminal};
 use crate::report::{Report, State};
-use crate::sources::{files, kube};
 
 /// How far the times in saved files may be from the moment of judgement without remark.
 const NEAR: SignedDuration = SignedDuration::from_hours(1);
@@ -39,21 +39,12 @@ enum Output {
     Prometheus,
 }
 
-fn warn(text: &str) {
-    let _ = writeln!(std::io::stderr(), "warning: {text}");
-}
-
 pub async fn run(arguments: Explain) -> Result<ExitCode> {
-    let (config, catalogue) = Config::load(arguments.inputs.config.as_deref())?;
-    let (config, paths) = (Arc::new(config), &arguments.inputs.from);
-    let engine = Engine::new(config.clone(), Arc::new(catalogue), paths.is_empty());
-    let mut now = arguments.now.unwrap_or_else(Timestamp::now);
-    let mut report = if paths.is_empty() {
-        let report = live(engine, &config, arguments.now).await?;
-        now = arguments.now.unwrap_or_else(Timestamp::now);
-        report
-    } else {
-        saved(engine, &arguments, now)?
+    let site = Config::load(arguments.inputs.config.as_deref())?;
+    let with_message = site.0.metrics.message;
+    let (mut report, now) = match arguments.inputs.from.is_empty() {
+        true => live(site, arguments.now).await?,
+        false => saved(site, &arguments)?,
     };
     if let Some(name) = &arguments.name {
         keep_named(&mut report, name)?;
@@ -61,7 +52,7 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     super::print(&match arguments.output {
         Output::Text => terminal::render(&report, now),
         Output::Json => json::render(&report, now),
-        Output::Prometheus => metrics::render(&report, now, config.metrics.message),
+        Output::Prometheus => metrics::render(&report, now, with_message),
     })?;
     let states = || report.subjects.values().map(|published| published.subject.state);
     Ok(if states().any(State::is_alarming) {
@@ -74,13 +65,7 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     })
 }
 
-fn could_hide_subjects(source: &str) -> bool {
-    [kube::OBJECTS, "ironic", "install_dir"].contains(&source)
-        || source.ends_with("/keystone")
-        || source.ends_with("/magnum")
-}
-
-fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> {
+fn saved(site: (Config, Catalogue), arguments: &Explain) -> Result<(Report, Timestamp)> {
     let paths = &arguments.inputs.from;
     if let ([_, .., last], None) = (&paths[..], &arguments.name)
         && last.as_os_str() != "-"
@@ -89,16 +74,17 @@ fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> 
     {
         bail!("there is no {}; if it is the name of a subject, put it before --from", last.display());
     }
-    let loader = files::load(paths, now)?;
-    loader.warnings.iter().for_each(|warning| warn(warning));
-    let (skipped, newest) = (!loader.warnings.is_empty(), loader.newest());
-    let report = engine.judge_once(loader.into_updates(), now);
+    let present = arguments.now.unwrap_or_else(Timestamp::now);
+    let Saved { engine, gathered, newest, warned, .. } = saved::open(&arguments.inputs, site, present, warn)?;
+    let now = arguments.now.or(gathered).unwrap_or(present);
+    let report = engine.judge_once(Vec::new(), now);
+    sources::report_failures(&report)?;
     if report.subjects.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         bail!(
             "no subject is in {}; {}include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
             names.join(", "),
-            if skipped { "mend what was skipped, or " } else { "" }
+            if warned { "mend what was skipped, or " } else { "" }
         );
     }
     let stuck = report.subjects.values().any(|published| published.subject.state == State::Stuck);
@@ -106,31 +92,28 @@ fn saved(engine: Engine, arguments: &Explain, now: Timestamp) -> Result<Report> 
         Some(newest) if newest.duration_since(now) > NEAR => {
             warn(&format!("the files go on until {newest:.0}, but are judged as of {now:.0}; check --now"));
         }
-        Some(newest) if stuck && arguments.now.is_none() && now.duration_since(newest) > NEAR => {
+        Some(newest)
+            if stuck && arguments.now.or(gathered).is_none() && now.duration_since(newest) > NEAR =>
+        {
             warn(&format!(
                 "the files end at {newest:.0}, but clocks run to the present; if they are old, give the time of saving with --now"
             ))
         }
         _ => {}
     }
-    Ok(report)
+    Ok((report, now))
 }
 
-async fn live(engine: Engine, config: &Config, now: Option<Timestamp>) -> Result<Report> {
+async fn live(
+    (config, catalogue): (Config, Catalogue),
+    now: Option<Timestamp>,
+) -> Result<(Report, Timestamp)> {
     logging::for_explain();
-    let shared = engine.report();
-    let (mut driver, _sources) =
-        sources::live(engine, &Config { boot_callback: Default::default(), ..config.clone() }).await?;
-    driver.load(now).await;
-    let report = engine::snapshot(&shared);
-    let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
-    if let Some((_, error)) =
-        failures().find(|(name, _)| could_hide_subjects(name)).filter(|_| report.subjects.is_empty())
-    {
-        bail!("{error}");
-    }
-    failures().for_each(|(name, error)| warn(&format!("the source {name} is down: {error}")));
-    Ok(report)
+    let config = Arc::new(config);
+    let engine = Engine::new(config.clone(), Arc::new(catalogue), true);
+    let report = engine::snapshot(&sources::once(engine, &config, None, now).await?.engine().report());
+    sources::report_failures(&report)?;
+    Ok((report, now.unwrap_or_else(Timestamp::now)))
 }
 
 fn keep_named(report: &mut Report, name: &str) -> Result<()> {

@@ -1,7 +1,9 @@
 //! The command line, and the wiring of sources, engine and outputs.
 
 mod explain;
+mod gather;
 mod logging;
+mod saved;
 mod serve;
 mod sources;
 
@@ -35,6 +37,8 @@ enum Command {
         after_help = "Exit status: 0 if nothing is stuck, failed or degraded; 1 if something is; 2 if it could not tell."
     )]
     Explain(explain::Explain),
+    /// Save what the live sources see, redacted, for `explain --from` elsewhere
+    Gather(gather::Gather),
     /// Serve an invented fleet, with no cluster, cloud or configuration
     Demo(serve::Listening),
     /// Write the alerts, Alertmanager's configuration, the runbooks and the dashboards
@@ -80,6 +84,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Serve(arguments) => block_on(serve::serve(arguments))?,
         Command::Demo(arguments) => block_on(serve::demo(arguments))?,
         Command::Explain(arguments) => return block_on(explain::run(arguments)),
+        Command::Gather(arguments) => block_on(gather::run(arguments))?,
         Command::Generate { config, out } => {
             let (config, catalogue) = Config::load(config.as_deref())?;
             let count = crate::pack::write(&config, &catalogue, &out)?;
@@ -106,6 +111,10 @@ fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_background();
     result
+}
+
+fn warn(text: &str) {
+    let _ = writeln!(std::io::stderr(), "warning: {text}");
 }
 
 /// A reader that stops early, as `head` does, is no error.

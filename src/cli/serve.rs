@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Inputs, logging, sources};
+use super::{Inputs, logging, saved, sources};
 use crate::causes::Catalogue;
 use crate::config::{self, Config, LogFormat, LogLevel};
 use crate::demo;
@@ -66,27 +66,28 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let (mut config, catalogue) = Config::load(inputs.config.as_deref())?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
-    let config = Arc::new(config);
-    let web = web(&config, &catalogue, false)?;
-    let engine = Engine::new(config.clone(), Arc::new(catalogue), inputs.from.is_empty());
-    let report = engine.report();
-    let (mut driver, _sources) = if inputs.from.is_empty() {
-        sources::live(engine, &config).await?
+    let (driver, _sources, config, web) = if inputs.from.is_empty() {
+        let (web, config) = (web(&config, &catalogue, false)?, Arc::new(config));
+        let engine = Engine::new(config.clone(), Arc::new(catalogue), true);
+        let (mut driver, tasks) = sources::live(engine, &config, None).await?;
+        // Not for saved files, which say nothing of the live subjects that the state file is for.
+        if let Some(path) = &config.state_file {
+            driver.keep_state_in(path);
+        }
+        (driver, tasks, config, web)
     } else {
-        let loader = files::load(&inputs.from, Timestamp::now())?;
-        loader.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+        let before = files::follow::fingerprint(&inputs.from);
+        let saved = saved::open(&inputs, (config, catalogue), Timestamp::now(), |it| tracing::warn!("{it}"))?;
         // A folder may be an install directory whose log has yet to begin.
         let may_fill = inputs.from.iter().any(|path| path.is_dir());
-        ensure!(loader.has_facts() || may_fill, "the files hold nothing that stagewatch can read");
-        let first = loader.into_updates();
-        let known = files::follow::keys_of(&first);
-        let (driver, sink) = sources::fed(engine, first);
-        (driver, files::follow::saved(&inputs.from, known, sink).into_iter().collect())
+        ensure!(!saved.is_empty || may_fill, "the files hold nothing that stagewatch can read");
+        let (web, (driver, sink)) =
+            (web(&saved.config, &saved.catalogue, false)?, sources::fed(saved.engine));
+        let follower =
+            saved.gathered.is_none().then(|| files::follow::saved(&inputs.from, before, saved.keys, sink));
+        (driver, follower.into_iter().flatten().collect(), saved.config, web)
     };
-    // Saved files say nothing of the live subjects that the state file is for.
-    if let Some(path) = config.state_file.as_ref().filter(|_| inputs.from.is_empty()) {
-        driver.keep_state_in(path);
-    }
+    let report = driver.engine().report();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on {url}");
     run(driver, listener, site(report, web, guard, &config), stop).await;
     Ok(())
@@ -99,10 +100,11 @@ pub async fn demo(listening: Listening) -> Result<()> {
     let config = Arc::new(config);
     let catalogue = Catalogue::load(&[])?;
     let web = web(&config, &catalogue, true)?;
-    let engine = Engine::new(config.clone(), Arc::new(catalogue), false);
+    let mut engine = Engine::new(config.clone(), Arc::new(catalogue), false);
     let report = engine.report();
     let began = Timestamp::now();
-    let (mut driver, sink) = sources::fed(engine, demo::updates(began, began));
+    demo::updates(began, began).into_iter().for_each(|update| engine.apply(update, began));
+    let (mut driver, sink) = sources::fed(engine);
     let _play = Task::spawn(demo::play(began, sink));
     driver.load(None).await;
     super::print(&format!(

@@ -12,7 +12,7 @@ use crate::text;
 /// The file as JSON. It is checked here first, because the `config` crate takes a repeated key or a bare word
 /// without complaint, rounds numbers, and allocates as many items as a key such as `a[999]` asks for.
 pub(super) fn read(path: &Path) -> Result<String> {
-    let text = text::decode(&std::fs::read(path)?);
+    let text = text::decode(&text::read_small(path)?);
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     let tree = match is_toml {
         true => toml(&text)?,

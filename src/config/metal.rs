@@ -59,7 +59,7 @@ impl BootCallback {
     /// It goes into a unit file and a header, so it is kept to plain characters.
     pub fn token(&self) -> Result<String> {
         let path = self.token_file.as_ref().context("boot_callback.token_file is not set")?;
-        let text = std::fs::read(path)
+        let text = crate::text::read_small(path)
             .with_context(|| format!("boot_callback.token_file: cannot read {}", path.display()))?;
         let token = crate::text::decode(&text).trim().to_owned();
         if token.len() < 16

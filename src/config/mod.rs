@@ -6,6 +6,7 @@ mod budgets;
 mod caas;
 mod file;
 mod ignore;
+mod judging;
 mod metal;
 mod openstack;
 mod sunbeam;
@@ -16,7 +17,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use config::{Environment, File, FileFormat};
+use config::builder::DefaultState;
+use config::{ConfigBuilder, Environment, File, FileFormat};
 use ipnet::IpNet;
 use serde::Deserialize;
 
@@ -229,17 +231,23 @@ impl Config {
         Ok((config, catalogue))
     }
 
+    fn file_layer(path: Option<&Path>) -> Result<ConfigBuilder<DefaultState>> {
+        let text = path.map(file::read).transpose()?.unwrap_or_else(|| "{}".to_owned());
+        Ok(config::Config::builder().add_source(File::from_str(&text, FileFormat::Yaml)))
+    }
+
+    fn variables() -> Environment {
+        Environment::with_prefix("STAGEWATCH").separator("__").ignore_empty(true)
+    }
+
     fn read(path: Option<&Path>) -> Result<Self> {
-        let mut from_file = config::Config::builder();
-        if let Some(path) = path {
-            from_file = from_file.add_source(File::from_str(&file::read(path)?, FileFormat::Yaml));
-        }
+        let from_file = Self::file_layer(path)?;
         let mut config: Self = from_file.build_cloned()?.try_deserialize().map_err(file::complaint)?;
         file::check_variables()?;
-        let variables = Environment::with_prefix("STAGEWATCH").separator("__").ignore_empty(true);
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let in_file = config.paths().map(|path| path.clone()).collect::<Vec<_>>();
-        let merged = from_file.add_source(variables).build().and_then(config::Config::try_deserialize);
+        let merged =
+            from_file.add_source(Self::variables()).build().and_then(config::Config::try_deserialize);
         config = merged.map_err(file::complaint).context("a STAGEWATCH__ variable")?;
         if config.paths().any(|path| path.as_os_str().is_empty()) {
             bail!(

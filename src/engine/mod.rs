@@ -42,6 +42,8 @@ pub struct Engine {
     config: Arc<Config>,
     catalogue: Arc<Catalogue>,
     settings: Settings,
+    /// Sources fetch what is wanted, and what is no longer wanted is dropped.
+    fetching: bool,
     store: Store,
     health: Health,
     index: Index,
@@ -75,6 +77,7 @@ impl Engine {
             config,
             catalogue,
             settings,
+            fetching: live,
             store: Store::default(),
             health: Health::default(),
             index: Index::default(),
@@ -91,6 +94,19 @@ impl Engine {
 
     pub fn report(&self) -> SharedReport {
         self.report.clone()
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Only before the first judgement.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
     }
 
     fn published(&self) -> RwLockWriteGuard<'_, Report> {
@@ -117,7 +133,7 @@ impl Engine {
                 if let Some(earlier) = self.store.workload(&cluster).filter(|_| workload.error.is_some()) {
                     (workload.objects, workload.remarks) = (earlier.objects.clone(), earlier.remarks.clone());
                 }
-                if !self.settings.live || self.wants().iter().any(|want| want.is_for_workload(&cluster)) {
+                if !self.fetching || self.wants.values().flatten().any(|it| it.is_for_workload(&cluster)) {
                     self.store.set_workload(cluster, Some(workload));
                 }
             }

@@ -12,14 +12,8 @@ const ORPHAN_LIFE: SignedDuration = SignedDuration::from_hours(2);
 const MAX_ORPHANS: usize = 5_000;
 
 pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Timestamp) {
-    let Remark { about, tone, origin, text, first, last } = remark;
-    let Some(about) = remarks::filed_under(about) else { return };
-    if matches!(
-        about.kind,
-        Kind::Pod | Kind::Node | Kind::Service | Kind::PersistentVolumeClaim | Kind::Deployment
-    ) {
-        return;
-    }
+    let Some(about) = remark.filed_under() else { return };
+    let Remark { tone, origin, text, first, last, .. } = remark;
     if store.notes_since_sweep() > MAX_ORPHANS {
         store.forget_notes(Timestamp::MIN, MAX_ORPHANS);
     }

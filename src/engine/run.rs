@@ -37,6 +37,10 @@ impl Driver {
         Self { engine, updates, wants, state_file: None, write_failed: false }
     }
 
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
     pub fn keep_state_in(&mut self, path: &std::path::Path) {
         if let Some((file, saved)) = StateFile::open(path, Timestamp::now()) {
             self.engine.restore(saved);
@@ -57,7 +61,7 @@ impl Driver {
         }
     }
 
-    fn judge(&mut self, now: Timestamp) {
+    pub fn judge(&mut self, now: Timestamp) {
         self.engine.judge(now);
         if std::mem::take(&mut self.engine.wants_changed) {
             self.wants.send_replace(self.engine.wants());

@@ -15,7 +15,7 @@ use crate::report::Subject;
 
 const VERSION: u64 = 1;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Saved {
     version: u64,
     subjects: Vec<Entry>,
@@ -27,13 +27,49 @@ pub struct Saved {
     boots: Vec<(Key, Timestamp)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     key: Key,
     memory: Memory,
     /// An open incident, which stands if the next start cannot read the subject.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     incident: Option<Subject>,
+}
+
+impl Default for Saved {
+    fn default() -> Self {
+        Self { version: VERSION, subjects: Vec::new(), magnum: Vec::new(), boots: Vec::new() }
+    }
+}
+
+fn later_format(bytes: &[u8]) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u64,
+    }
+    Some(serde_json::from_slice::<Header>(bytes).ok()?.version).filter(|version| *version > VERSION)
+}
+
+impl Saved {
+    /// The error follows the file's name in a sentence.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        match later_format(bytes) {
+            Some(version) => Err(format!("is of the later format {version}")),
+            None => serde_json::from_slice(bytes).map_err(|_| "is damaged".to_owned()),
+        }
+    }
+
+    /// An empty list stands for all.
+    pub fn keep_namespaces(&mut self, namespaces: &[String]) {
+        let is_kept =
+            |key: &Key| key.kind.resource().is_none() || namespaces.iter().any(|it| key.namespace == it);
+        self.subjects.retain(|entry| namespaces.is_empty() || is_kept(&entry.key));
+    }
+
+    /// A bundle has Magnum's clusters as documents, and these may be older.
+    pub fn forget_magnum(&mut self) {
+        self.magnum.clear();
+    }
 }
 
 pub struct StateFile {
@@ -43,10 +79,6 @@ pub struct StateFile {
 impl StateFile {
     /// The file and what it held. `None` if it must be left as it is, and so cannot be written either.
     pub fn open(path: &Path, now: Timestamp) -> Option<(Self, Saved)> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u64,
-        }
         let (file, shown) = (Self { path: path.to_owned() }, path.display());
         let bytes = match std::fs::read(path) {
             Ok(bytes) => bytes,
@@ -58,8 +90,7 @@ impl StateFile {
                 return None;
             }
         };
-        let version = serde_json::from_slice::<Header>(&bytes).map(|header| header.version).ok();
-        if let Some(version) = version.filter(|version| *version > VERSION) {
+        if let Some(version) = later_format(&bytes) {
             tracing::warn!(
                 "state file {shown} is of the later format {version} and is left untouched; memory will not survive a restart"
             );

@@ -10,7 +10,10 @@ use super::{diagnosis, settings};
 use crate::causes::{UNKNOWN, redact};
 use crate::config::Config;
 use crate::platforms::{Assessment, DELETION, Finding, Platform, StageProgress, View, Want};
-use crate::report::{Stage, State, Subject};
+use crate::report::{Metric, Stage, State, Subject};
+
+/// For the conditions and a platform's own gauges, so that no subject can swamp a scrape.
+const MAX_SERIES: usize = 20_000;
 
 pub struct Verdict {
     pub subject: Subject,
@@ -50,7 +53,7 @@ pub fn reach(
 
     let wishes: Vec<_> = seen.wishes.iter().filter(|wish| wish.always || worth_fetching).collect();
     let missing = seen.missing.iter().chain(wishes.iter().filter_map(|wish| wish.missing.as_ref()));
-    let subject = Subject {
+    let mut subject = Subject {
         state,
         stage: stage.filter(|_| !seen.afterwards).map(Into::into),
         cause: state.is_alarming().then(|| diagnosis::diagnose(view.catalogue, &seen, root)),
@@ -67,8 +70,21 @@ pub fn reach(
         samples: seen.samples,
         quotas: seen.quotas,
     };
+    limit_series(&mut subject);
     let waiting = wishes.iter().any(|wish| wish.pending);
     Verdict { subject, waiting, wants: wishes.iter().filter_map(|wish| wish.want.clone()).collect() }
+}
+
+/// Conditions are the first to go, as alerts rest on some of the others.
+fn limit_series(subject: &mut Subject) {
+    if subject.samples.len() > MAX_SERIES {
+        subject.samples.sort_by_key(|sample| sample.metric == Metric::Condition);
+        subject.samples.truncate(MAX_SERIES);
+        subject
+            .warnings
+            .push(format!("it has over {MAX_SERIES} series, and the rest are left out of the metrics"));
+    }
+    subject.samples.shrink_to_fit();
 }
 
 /// An assessment, with what the budget and the memory add to it.

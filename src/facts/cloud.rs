@@ -5,7 +5,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Body, Key, Kind, Object, Str, bounded};
+use super::{Body, Key, Kind, Object, Str, bounded, head};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -116,7 +116,7 @@ pub fn quotas(service: Service, reply: &Value) -> Option<Vec<Quota>> {
     (!entries.is_empty()).then_some(entries)
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Flavor {
     pub id: Str,
     pub name: Str,
@@ -159,6 +159,18 @@ pub struct ServerReport {
     pub error: Option<String>,
 }
 
+impl ServerReport {
+    /// From Nova's `server`, and the end of its console log if that was read.
+    pub fn of(server: &Value, console: Option<&str>) -> Self {
+        let fault = server["fault"]["message"].as_str().filter(|_| server["status"] == "ERROR");
+        Self {
+            fault: fault.map(|text| head(text, 2000).to_owned()),
+            boot: console.map(Boot::read),
+            error: None,
+        }
+    }
+}
+
 /// How the first boot went, by the console log.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Boot {
@@ -173,11 +185,20 @@ static BOOT_ERROR: Lazy<Regex> = Lazy::new(|| {
     Regex::new(signs).expect("a valid pattern")
 });
 
+fn tells_success(text: &str) -> bool {
+    let successes = ["control-plane has initialized successfully", "This node has joined the cluster"];
+    successes.iter().any(|words| text.contains(words))
+}
+
 impl Boot {
-    /// Keeps only the lines that tell: the rest of a console log holds keys and join tokens.
+    /// The rest of a console log holds keys and join tokens.
+    pub fn telling_lines(console: &str) -> String {
+        let lines = console.lines().filter(|line| tells_success(line) || BOOT_ERROR.is_match(line));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
     pub fn read(console: &str) -> Self {
-        let successes = ["control-plane has initialized successfully", "This node has joined the cluster"];
-        if successes.iter().any(|words| console.contains(words)) {
+        if tells_success(console) {
             return Self::Finished;
         }
         let said = |line: &'_ str| {

@@ -182,7 +182,7 @@ fn klog_time(header: &str, now: Timestamp) -> Option<Timestamp> {
 }
 
 /// Reads a Go string literal from the start of `text`, and returns what follows it too.
-pub(super) fn quoted(text: &str) -> (String, &str) {
+pub fn quoted(text: &str) -> (String, &str) {
     let mut value = String::new();
     let mut chars = text.char_indices().skip(1);
     while let Some((at, char)) = chars.next() {

@@ -51,6 +51,15 @@ pub struct Remark {
     pub last: Option<Timestamp>,
 }
 
+impl Remark {
+    /// The key under which it is kept. `None` if no judgement reads what is said about its object.
+    pub fn filed_under(&self) -> Option<Key> {
+        use Kind::{Deployment, Node, PersistentVolumeClaim, Pod, Service};
+        caas::remarks::filed_under(self.about.clone())
+            .filter(|key| !matches!(key.kind, Pod | Node | Service | PersistentVolumeClaim | Deployment))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Error,
@@ -75,6 +84,15 @@ pub struct Workload {
     pub error: Option<String>,
 }
 
+impl Workload {
+    pub fn add(&mut self, fact: Fact) {
+        match fact {
+            Fact::Object(object) => self.objects.push(*object),
+            Fact::Remark(remark) => self.remarks.push(remark),
+        }
+    }
+}
+
 /// The first `max` bytes of `text`, on a character boundary.
 pub fn head(text: &str, max: usize) -> &str {
     &text[..text.floor_char_boundary(max)]
@@ -85,7 +103,7 @@ fn utc(text: &str) -> Option<Timestamp> {
     text.parse().ok().or_else(|| jiff::tz::TimeZone::UTC.to_timestamp(text.parse().ok()?).ok())
 }
 
-fn bounded(text: &str) -> String {
+pub fn bounded(text: &str) -> String {
     head(text, MAX_TEXT).to_owned()
 }
 
@@ -120,4 +138,4 @@ pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Fact>, String> {
     object.map(|object| Some(Fact::Object(Box::new(object))))
 }
 
-pub use wire::identify;
+pub use wire::{identify, read};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Key, Kind, Object, Origin, Str, Workload};
 
@@ -46,8 +47,9 @@ impl Topic {
     }
 }
 
-/// How far the stored objects of a kind can be taken for all that exist.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// How far the stored objects of a kind can be taken for all that exist. Bundles hold these names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Coverage {
     /// Nothing has offered this kind: no file held it, or its source is off.
     #[default]
@@ -152,6 +154,10 @@ impl Store {
     pub fn coverage(&self, kind: Kind, namespace: &str) -> &Coverage {
         let find = |namespace: &str| self.coverage.get(&(kind, namespace.into()));
         find(namespace).or_else(|| find("")).unwrap_or(&Coverage::Unseen)
+    }
+
+    pub fn coverages(&self) -> impl Iterator<Item = (Kind, &str, &Coverage)> {
+        self.coverage.iter().map(|((kind, namespace), coverage)| (*kind, namespace.as_str(), coverage))
     }
 
     pub fn set_coverage(&mut self, kind: Kind, namespace: &str, coverage: Coverage) {

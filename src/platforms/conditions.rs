@@ -4,9 +4,6 @@ use super::View;
 use crate::facts::Object;
 use crate::report::{Metric, Sample};
 
-/// The most condition series for one subject, so that no object can swamp a scrape.
-const MAX_SERIES: usize = 20_000;
-
 /// `text` if it is a short identifier. A field that should be one can hold free text, which is never a label.
 pub fn word(text: &str) -> &str {
     let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-./,:".contains(&byte);
@@ -21,7 +18,7 @@ pub fn condition_samples<'a>(
 ) -> impl Iterator<Item = Sample> {
     let all = view.settings.all_conditions;
     let objects = [(top, true)].into_iter().chain(parts.map(move |part| (part, all)));
-    let samples = objects.flat_map(|(object, all)| {
+    objects.flat_map(|(object, all)| {
         object.conditions.iter().filter(move |condition| all || condition.is_abnormal()).map(|condition| {
             // Old summaries append the child that they quote, which changes with each Machine.
             let reason = condition.reason.split(" @ ").next().unwrap_or_default();
@@ -30,6 +27,5 @@ pub fn condition_samples<'a>(
                 [key.kind.name(), &key.name, word(&condition.name), condition.status.as_str(), word(reason)];
             Sample::new(Metric::Condition, labels, condition.is_abnormal())
         })
-    });
-    samples.take(MAX_SERIES)
+    })
 }

@@ -118,7 +118,7 @@ pub struct Subject {
     pub missing_evidence: Vec<String>,
     /// The quotas that it needs, or that it lacks room in.
     pub quotas: Vec<QuotaLine>,
-    /// Settings on the subject that could not be used.
+    /// Settings on the subject that could not be used, and limits that it has passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     /// Conditions, and the platform's own gauges.
@@ -215,7 +215,7 @@ pub struct PublishedQuotas {
     pub encoded: OnceCell<Encoded>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SourceHealth {
     pub name: Str,
     pub up: bool,

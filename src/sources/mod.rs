@@ -5,6 +5,7 @@ pub mod boot_callback;
 pub mod files;
 pub mod kube;
 pub mod openstack;
+mod seen;
 pub mod sunbeam;
 mod tasks;
 
@@ -12,6 +13,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use tokio::sync::mpsc;
 
+pub use seen::{Question, Seen, Witness};
 pub use tasks::Task;
 
 use crate::facts::store::Coverage;
@@ -46,6 +48,12 @@ pub enum Update {
     },
 }
 
+impl Update {
+    pub fn objects(objects: impl IntoIterator<Item = Object>) -> Self {
+        Self::Facts(objects.into_iter().map(|object| Fact::Object(Box::new(object))).collect())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Status {
     Loading,
@@ -58,24 +66,41 @@ pub enum Status {
 
 /// The sources' end of the queue to the engine. It is short, so a fast source waits rather than fills memory.
 #[derive(Clone)]
-pub struct Sink(mpsc::Sender<Update>);
+pub struct Sink {
+    queue: mpsc::Sender<Update>,
+    witness: Option<Witness>,
+}
 
 impl Sink {
-    pub fn channel() -> (Self, mpsc::Receiver<Update>) {
-        let (sender, receiver) = mpsc::channel(64);
-        (Self(sender), receiver)
+    pub fn channel(witness: Option<Witness>) -> (Self, mpsc::Receiver<Update>) {
+        let (queue, receiver) = mpsc::channel(64);
+        (Self { queue, witness }, receiver)
+    }
+
+    /// Another queue, for a source that looks at its parts' updates before it passes them on.
+    pub fn side_channel(&self) -> (Self, mpsc::Receiver<Update>) {
+        Self::channel(self.witness.clone())
+    }
+
+    pub fn is_witnessed(&self) -> bool {
+        self.witness.is_some()
+    }
+
+    pub fn show(&self, seen: Seen) {
+        if let Some(witness) = &self.witness {
+            witness(seen);
+        }
     }
 
     /// The engine goes only at shutdown, when nothing is lost by dropping an update.
     pub async fn send(&self, update: Update) {
-        let _ = self.0.send(update).await;
+        let _ = self.queue.send(update).await;
     }
 
     /// These are now all the objects of a kind in a namespace.
     pub async fn replace(&self, kind: Kind, namespace: &str, objects: Vec<Object>) {
         let keys = objects.iter().map(|object| object.key.clone()).collect();
-        self.send(Update::Facts(objects.into_iter().map(|object| Fact::Object(Box::new(object))).collect()))
-            .await;
+        self.send(Update::objects(objects)).await;
         self.send(Update::Listed { kind, namespace: namespace.into(), keys }).await;
     }
 
@@ -89,7 +114,7 @@ impl Sink {
 }
 
 /// Names a malformed object, and says what is wrong with it.
-fn malformed(kind: Kind, json: &[u8], error: &str) -> String {
+pub fn malformed(kind: Kind, json: &[u8], error: &str) -> String {
     let name = crate::facts::identify(kind, json).map_or_else(
         || "with no name".to_owned(),
         |key| {

@@ -68,7 +68,12 @@ fn a_real_run_gives_the_same_task_and_message_from_its_log_and_from_ara() {
     .unwrap();
     site.start_pod(POD, PodIs::Ended(2), &run_playbook(home, &url));
     let diagnose = |config| {
-        let finished = Stagewatch::new(&site.lab.kubeconfig, config).explain(&["--output", "json"]);
+        let stagewatch = Stagewatch::new(&site.lab.kubeconfig, config);
+        assert_eq!(
+            stagewatch.gather().without("hunter").report.verdict("desk"),
+            "failed ansible quota_exceeded"
+        );
+        let finished = stagewatch.explain(&["--output", "json"]);
         assert!(!finished.stdout.contains("hunter"), "{finished:#?}");
         let report = Report::parse(&finished.stdout);
         assert_eq!(report.verdict("desk"), "failed ansible quota_exceeded", "{finished:#?}");

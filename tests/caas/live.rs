@@ -67,6 +67,7 @@ fn the_last_task_outlives_the_pod_and_a_restart() {
     assert_eq!(metrics.one("cause_evidence_info", &[]).unwrap().label("detail"), "Wait for the desktop");
 
     server.stop();
+    assert!(message(stagewatch.gather().report.subject("desk")).contains("Wait for the desktop"));
     let report = stagewatch.serve().report();
     assert_eq!(report.verdict("desk"), "failed ansible job_timed_out");
     assert!(message(report.subject("desk")).contains("in the task 'Wait for the desktop'"), "{report:#?}");

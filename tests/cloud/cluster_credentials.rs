@@ -57,6 +57,7 @@ fn the_secret_gives_the_project_and_its_quotas_but_not_other_endpoints() {
     assert_eq!(decoy.mock.connections(), 0);
     let metrics = server.wait_for_source("cluster_credentials", true);
     assert!(!format!("{metrics:?} {:?} {}", server.report(), server.log()).contains(&secret));
+    assert_eq!(stagewatch.gather().without(&secret).metrics.value("quota_shortfall", &labels), Some(1.0));
 
     project.limit("nova", json!({"cores": 4}));
     server.wait_for("the shortfall to go", |metrics| metrics.select("quota_shortfall", &[]).is_empty());

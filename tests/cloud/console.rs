@@ -69,6 +69,8 @@ fn the_console_log_tells_a_failed_kubeadm_from_a_bad_route_and_its_token_never_s
 
     let explained = stagewatch.explain(&[]);
     assert!(explained.stdout.contains("bootstrap_failed"), "{explained:#?}");
+    let bundle = stagewatch.gather().without(TOKEN_SECRET);
+    assert_eq!(bundle.report.verdict("broken"), "stuck first_control_plane bootstrap_failed");
     let (report, stopped) = (server.report(), server.stop());
     let state = std::fs::read_to_string(stagewatch.path("state.json")).unwrap();
     let everything = format!("{metrics:?} {report:?} {explained:?} {stopped:?} {state}");

@@ -52,6 +52,7 @@ fn a_cluster_of_either_driver_is_one_subject_with_the_cause_of_its_cluster() {
         );
         assert_eq!(metrics.source_up(&source("magnum")), Some(true));
     }
+    assert_eq!(subjects(&stagewatch.gather().metrics), subjects(&server.metrics()));
     for name in ["blog", &uuids[1], "blog-h4x7k2m9p3q5"] {
         let explained = stagewatch.explain(&[name, "--output", "json"]);
         assert_eq!(explained.code, Some(1), "{explained:#?}");

@@ -35,6 +35,9 @@ fn the_fault_of_a_server_is_read_only_for_a_cluster_of_its_own_project() {
     });
     assert_eq!(refused["cause"]["code"], "server_error");
     assert!(!refused.to_string().contains("No valid host"), "{refused:#}");
+    let bundle = stagewatch.gather();
+    assert_eq!(bundle.report.verdict("owner"), "failed first_control_plane no_valid_host");
+    assert_eq!(bundle.metrics.select("external_network_addresses_free", &[]).len(), 1);
 }
 
 #[test]

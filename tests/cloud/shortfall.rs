@@ -52,6 +52,7 @@ fn too_few_cores_show_while_the_network_is_built_and_go_when_the_quota_is_raised
     assert_eq!(report.subject("big")["project_id"], project.id);
     let explained = stagewatch.explain(&["big"]);
     assert!(explained.code == Some(0) && explained.stdout.contains("cores"), "{explained:#?}");
+    assert_eq!(amounts(&stagewatch.gather().metrics, "quota_shortfall", "big"), json!({"cores": 5}));
 
     project.limit("nova", json!({"cores": 11}));
     wait_for_shortfall(&server, "big", json!({"cores": 1}));

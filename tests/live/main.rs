@@ -3,12 +3,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod agreement;
 mod alerting;
+mod crashes;
 mod credentials;
 mod discovery;
 mod explain;
 mod faults;
 mod fleet;
+mod gather;
 mod lifecycle;
 mod logs;
 mod outage;

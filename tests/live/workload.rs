@@ -45,6 +45,7 @@ fn a_pending_claim_in_the_workload_cluster_is_the_cause_until_it_is_bound() {
 
     let explained = stagewatch.explain(&[]);
     assert!(explained.stdout.contains("addon_volume_pending"), "{explained:#?}");
+    assert_eq!(stagewatch.gather().report.verdict("demo"), "stuck remaining_addons addon_volume_pending");
 
     claim["status"]["phase"] = json!("Bound");
     lab.api.apply(&claim);

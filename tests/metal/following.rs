@@ -83,6 +83,7 @@ fn a_bundle_that_appears_deepens_the_cause() {
     let journal = file("log-bundle-1/bootstrap/journals/ironic-dnsmasq.log", failing_dnsmasq());
     fs::write(stagewatch.path("install/log-bundle-1.tar.gz"), gzip(&tar(&[journal]))).unwrap();
     server.wait_for_verdict(CLUSTER, "stuck bootstrap bootstrap_service_failed");
+    assert_eq!(stagewatch.gather().report.verdict(CLUSTER), "stuck bootstrap bootstrap_service_failed");
 }
 
 #[test]
@@ -101,6 +102,7 @@ fn the_directorys_kubeconfig_is_used_once_its_api_answers() {
     server.wait_for_verdict("cp-0", "stuck registration bmc_unreachable");
     server.wait_for_verdict(CLUSTER, "progressing control_plane");
     server.wait_for_source("kubernetes", true);
+    assert_eq!(stagewatch.gather().report.verdict("cp-0"), "stuck registration bmc_unreachable");
 }
 
 #[test]

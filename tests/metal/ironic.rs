@@ -32,6 +32,7 @@ fn a_real_ironic_is_read_over_several_pages_and_a_last_error_becomes_the_cause()
     let failure = format!("name = 'last', provision_state = 'deploy failed', last_error = '{NO_DISK}'");
     cloud.sql("ironic", &format!("update nodes set {failure} where uuid = '{last}'"));
     server.wait_for_verdict("last", FAILED);
+    assert_eq!(stagewatch.gather().report.verdict("last"), FAILED);
 }
 
 /// It knows the API up to 1.38, which has no `fault`.

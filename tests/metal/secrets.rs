@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use crate::files::{file, offline, write};
+use crate::files::{file, write};
 use crate::objects::{record, unregistered, waiting_log};
+use crate::support::stagewatch::Stagewatch;
 
 const PLANTED: &str = "pLaNtEd";
 
@@ -41,16 +42,18 @@ fn the_kubeadmin_password_the_pull_secret_and_bmc_credentials_are_in_no_output()
             "hosts[0].BMC",
         ),
     ] {
-        let stagewatch = offline();
+        let stagewatch = Stagewatch::without_credentials(json!({"openshift": {"install_dir": "install"}}));
         let files = [
             file(".openshift_install.log", log),
             file("auth/kubeadmin-password", PLANTED),
             file("install-config.yaml", format!("pullSecret: '{pull_secret}'")),
             file("pull-secret.json", &pull_secret),
             file("hosts.json", json!([host, unregistered("b", &redfish)])),
+            file(".masters.json", json!({"a": host})),
             file("ironic.json", json!({"nodes": [node]})),
         ];
         write(&stagewatch.path("install"), &files);
+        assert!(stagewatch.gather().without(PLANTED).text.contains(shown));
         for form in ["text", "json", "prometheus"] {
             let finished = stagewatch.explain(&["--output", form, "--from", "install"]);
             let output = finished.stdout + &finished.stderr;

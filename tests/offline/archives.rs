@@ -10,7 +10,7 @@ use crate::support::process::Process;
 use crate::support::report::Report;
 use crate::workspace::{FILES, LOG, NOW, Workspace, assert_has};
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()

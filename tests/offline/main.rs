@@ -4,6 +4,7 @@
 mod support;
 
 mod archives;
+mod bundles;
 mod cases;
 mod causes;
 mod command_line;
@@ -11,6 +12,7 @@ mod configuration;
 mod demo;
 mod docs;
 mod golden;
+mod limits;
 mod malformed;
 mod protection;
 mod secrets;

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use crate::cloud::{Cloud, moment};
+use crate::support::bundle::Bundle;
 use crate::support::paths::in_repository;
 use crate::support::poll::until;
 use crate::support::report::Report;
@@ -140,6 +141,11 @@ impl Node {
         let finished =
             crate::support::process::Process::spawn(self.command("explain").args(["-o", "json"])).wait();
         Report::parse(&finished.stdout)
+    }
+
+    #[track_caller]
+    pub fn gather(&self) -> Bundle {
+        Bundle::gather(self.command("gather"))
     }
 
     pub fn calls(&self) -> Vec<String> {

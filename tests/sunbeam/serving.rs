@@ -188,3 +188,22 @@ fn with_juju_silent_from_the_start_the_name_is_that_of_the_active_deployment() {
     fs::write(folder.join("deployments.yaml"), "active: shy-wren\ndeployments:\n- token: hunter2\n").unwrap();
     assert_eq!(node.explain().verdict(NAME), "degraded cluster juju_session_expired");
 }
+
+#[test]
+fn a_bundle_holds_the_answers_and_the_failures_of_the_tools() {
+    let mut cloud = Cloud { locks: vec![("openstack-plan", 5)], ..Cloud::ready() };
+    cloud.services[1] = (NOVA_COMPUTE, "failed", "enabled");
+    let node = Node::new(&cloud);
+    node.put("journalctl", "Mar 17 11:51:57 node1 nova-compute[7]: ERROR no identity, password=hunter2\n");
+    let bundle = node.gather().without("hunter2");
+    assert_eq!(bundle.report.verdict(NAME), "stuck hypervisor service_failed");
+    assert_has(&bundle.report.subject(NAME)["cause"]["message"], "ERROR no identity");
+    for gauge in ["plan_locked", "member_status", "ceph_health_status", "microceph_disks", "kubernetes_ready"]
+    {
+        assert_eq!(bundle.metrics.select(&format!("sunbeam_{gauge}"), &[]).len(), 1, "{gauge}");
+    }
+
+    node.show(&Cloud::ready());
+    node.fail("juju", PASSWORD_PROMPT);
+    assert_eq!(node.gather().report.subjects()[0]["cause"]["code"], "juju_session_expired");
+}

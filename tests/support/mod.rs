@@ -4,6 +4,7 @@
 
 pub mod alertmanager;
 pub mod api;
+pub mod bundle;
 pub mod capi;
 pub mod controller;
 pub mod crds;

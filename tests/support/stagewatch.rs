@@ -9,6 +9,7 @@ use reqwest::blocking::{Client, RequestBuilder};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use super::bundle::Bundle;
 use super::http::plain_client;
 use super::kubeconfig::Kubeconfig;
 use super::metrics::Metrics;
@@ -50,6 +51,11 @@ impl Stagewatch {
     #[track_caller]
     pub fn explain(&self, arguments: &[&str]) -> Finished {
         Process::spawn(self.command("explain").args(arguments)).wait()
+    }
+
+    #[track_caller]
+    pub fn gather(&self) -> Bundle {
+        Bundle::gather(self.command("gather"))
     }
 
     /// Returns once `/readyz` says so.

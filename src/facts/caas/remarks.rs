@@ -6,10 +6,7 @@ use regex::Regex;
 
 use super::job::{CLONE, INVENTORY, MAX_STEM, RUN};
 use crate::facts::{Controller, Key, Kind, Origin, Remark, Tone, bounded};
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
+use crate::text::pattern;
 
 static GENERATED_NAME: Lazy<Regex> =
     Lazy::new(|| pattern("-(?:create|update|remove)-[a-z0-9]{5}(?:-[a-z0-9]{5})?$"));

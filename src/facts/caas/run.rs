@@ -96,6 +96,12 @@ fn read<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> T {
     raw.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default()
 }
 
+/// The host, which may be empty, if an event that cannot be parsed was a failure.
+pub fn cut_failure(line: &str) -> Option<Str> {
+    let found = CUT_FAILURE.captures(head(line, 16 << 10))?;
+    Some(task::name(found.get(1).map_or("", |host| host.as_str())))
+}
+
 /// Reads one container's log, a line at a time.
 #[derive(Default)]
 pub struct RunParser {
@@ -210,8 +216,7 @@ impl RunParser {
 
     /// Skipping a failure in silence would leave the blame with an earlier one that was rescued.
     fn cut_event(&mut self, line: &str) {
-        if let Some(found) = CUT_FAILURE.captures(head(line, 16 << 10)) {
-            let host = task::name(found.get(1).map_or("", |host| host.as_str()));
+        if let Some(host) = cut_failure(line) {
             self.fail(Failure {
                 task: self.run.task.clone().unwrap_or_default(),
                 host,

@@ -7,13 +7,10 @@ use serde_json::Value;
 
 use crate::causes::redact;
 use crate::facts::{MAX_TEXT, Str, head};
+use crate::text::pattern;
 
 const MAX_NAME: usize = 200;
 const MAX_ITEMS: usize = 5;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 static FIRST_ERROR: Lazy<Regex> = Lazy::new(|| pattern(r"(?m)^(?:STDERR: *)?[│ ]*Error: "));
 /// OpenTofu quotes the source under each error, with the values of the variables in it.
@@ -44,7 +41,7 @@ pub fn name(text: &str) -> Str {
 }
 
 /// A map in `msg` is a dump of variables, not a sentence.
-fn words(value: &Value) -> String {
+pub fn words(value: &Value) -> String {
     match value {
         Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"),
         other => other.as_str().unwrap_or_default().to_owned(),

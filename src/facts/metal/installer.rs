@@ -11,12 +11,9 @@ use regex::Regex;
 use super::Metal;
 use crate::facts::logs::quoted;
 use crate::facts::{Key, Kind, Object, Str, bounded};
+use crate::text::pattern;
 
 const MAX_KEPT: usize = 100;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 /// The file's own form, and the two that the console shows.
 static RECORD: Lazy<Regex> = Lazy::new(|| {

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Metal;
 use crate::facts::{Key, Kind, Object, Str, head, utc};
+use crate::text::pattern;
 
 /// Longer names before those that they begin with.
 const UNITS: &[&str] = &[
@@ -41,10 +42,6 @@ const RECOVERED: SignedDuration = SignedDuration::from_mins(10);
 /// So many failures, and then a start, are a slow beginning.
 const SLOW_START: u32 = 3;
 const MAX_LINE: usize = 400;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 static LINE: Lazy<Regex> = Lazy::new(|| {
     pattern(

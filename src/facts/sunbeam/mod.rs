@@ -11,13 +11,15 @@ pub mod pods;
 pub mod systemd;
 
 use jiff::Timestamp;
-use regex::Regex;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Body, Key, Kind, Object, Str, bounded, head};
+use crate::text::pattern;
 
-/// A question that is put to one tool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A question that is put to one tool. Bundles hold these names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Slot {
     MachineModel,
     ControlPlaneModel,
@@ -129,10 +131,6 @@ pub fn short_name(host: &str) -> &str {
         Ok(_) => host,
         Err(_) => host.split('.').next().unwrap_or(host),
     }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
 }
 
 fn name(text: &str) -> Str {

@@ -30,9 +30,9 @@ pub struct Client {
     http: OnceCell<reqwest::Client>,
 }
 
-async fn read(path: &Path, key: &str) -> Result<Vec<u8>, Error> {
+fn read(path: &Path, key: &str) -> Result<Vec<u8>, Error> {
     let complain = |error| Error::Other(format!("cannot read caas.ara.{key}, {}: {error}", path.display()));
-    tokio::fs::read(path).await.map_err(complain)
+    crate::text::read_small(path).map_err(complain)
 }
 
 impl Client {
@@ -53,7 +53,7 @@ impl Client {
         let mut builder =
             reqwest::Client::builder().redirect(redirect::Policy::none()).timeout(self.config.timeout.0);
         if let Some(path) = &self.config.ca_file {
-            let roots = Certificate::from_pem_bundle(&read(path, "ca_file").await?).unwrap_or_default();
+            let roots = Certificate::from_pem_bundle(&read(path, "ca_file")?).unwrap_or_default();
             if roots.is_empty() {
                 return Err(Error::Other("caas.ara.ca_file holds no certificate in PEM form".to_owned()));
             }
@@ -77,7 +77,7 @@ impl Client {
         let mut request =
             http.get(format!("{}/api/v1/{path}", self.url)).header("Accept", "application/json");
         if let Some((user, file)) = self.config.username.as_ref().zip(self.config.password_file.as_ref()) {
-            let password = crate::text::decode(&read(file, "password_file").await?);
+            let password = crate::text::decode(&read(file, "password_file")?);
             request = request.basic_auth(user, Some(password.trim_end_matches('\n')));
         }
         let mut response = request.send().await.map_err(|error| self.failed(&error))?;

@@ -14,7 +14,7 @@ use tokio::time::sleep;
 use super::{Sink, Status, Task, Update, Wants};
 use crate::config::Ara;
 use crate::facts::caas::Run;
-use crate::facts::{Fact, Key, Kind};
+use crate::facts::{Key, Kind};
 use crate::platforms::Want;
 use client::Client;
 
@@ -88,7 +88,7 @@ impl Source {
             drop(permit);
             known = outcome.unwrap_or_else(|why| Run { unreadable: Some(why), ..known });
             let object = known.clone().into_object(key_of(&job), &job.name);
-            self.sink.send(Update::Facts(vec![Fact::Object(Box::new(object))])).await;
+            self.sink.send(Update::objects([object])).await;
             if ended && known.unreadable.is_none() {
                 return;
             }

@@ -5,16 +5,14 @@ use regex::Regex;
 use serde_json::Value;
 
 use crate::facts::logs::split_prefix;
+use crate::text::pattern;
 
 /// Room for a shell prompt and kubectl's warnings above a document.
 const MAX_PREAMBLE: usize = 50;
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
-
-static LOG_LINE: Lazy<Regex> =
-    Lazy::new(|| pattern(r#"^(?:[IWEF][0-9]{4} [0-9:]{8}\.|\[[0-9-]{10} [0-9:]{8},|\{.*"ts":.*"msg":)"#));
+static LOG_LINE: Lazy<Regex> = Lazy::new(|| {
+    pattern(r#"^(?:[IWEF][0-9]{4} [0-9:]{8}\.|\[[0-9-]{10} [0-9:]{8},|\{.*(?:"ts":.*"msg"|"msg":.*"ts"):)"#)
+});
 static YAML_START: Lazy<Regex> =
     Lazy::new(|| pattern(r#"^(?:---|(?:- )?"?(?:apiVersion|kind|items|metadata)"?:)"#));
 static JSON_START: Lazy<Regex> = Lazy::new(|| pattern(r#"^\s*(?:\{|\[\s*(?:$|[{\]]))"#));
@@ -66,7 +64,11 @@ fn json(text: &str, lines_before: usize) -> Vec<Result<Value, String>> {
             Ok(document) => documents.push(Ok(document)),
             Err(_) if PROMPT.is_match(text[stream.byte_offset()..].trim()) => break,
             Err(error) => {
-                let what = if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" };
+                let what = match error.to_string().starts_with("recursion limit") {
+                    true => "the JSON is nested more than 127 deep",
+                    false if error.is_eof() => "the JSON is cut short",
+                    false => "not valid JSON",
+                };
                 documents.push(Err(format!("{what} at line {}", error.line() + lines_before)));
                 break;
             }

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use jiff::Timestamp;
 use walkdir::WalkDir;
 
-use super::{SOURCE, load};
+use super::{SOURCE, load, walk};
 use crate::facts::{Fact, Key};
 use crate::sources::kube::Secrets;
 use crate::sources::{Sink, Status, Task, Update};
@@ -26,7 +26,7 @@ struct Group {
     keys: BTreeSet<Key>,
 }
 
-fn fingerprint(paths: &[PathBuf]) -> Fingerprint {
+pub fn fingerprint(paths: &[PathBuf]) -> Fingerprint {
     let files =
         paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()).flatten();
     let describe = |entry: walkdir::DirEntry| {
@@ -89,10 +89,10 @@ fn poll(sink: Sink, mut look: impl FnMut() -> Vec<Update> + Send + 'static) -> T
     })
 }
 
-/// `keys` are what the paths held at the start. A pipe cannot be read again, so then nothing is followed.
-pub fn saved(paths: &[PathBuf], keys: BTreeSet<Key>, sink: Sink) -> Option<Task> {
-    // An empty fingerprint, so that a change since they were read is not missed.
-    let (paths, mut group) = (paths.to_vec(), Group { fingerprint: Vec::new(), keys });
+/// `keys` are what the paths held at the start, and `fingerprint` is from before they were read. A pipe cannot be
+/// read again, so then nothing is followed.
+pub fn saved(paths: &[PathBuf], fingerprint: Fingerprint, keys: BTreeSet<Key>, sink: Sink) -> Option<Task> {
+    let (paths, mut group) = (paths.to_vec(), Group { fingerprint, keys });
     let alive = || Update::Health { source: SOURCE.into(), part: "".into(), status: Status::Up };
     let can_read_again = paths.iter().all(|path| path.is_dir() || path.is_file());
     can_read_again
@@ -104,6 +104,20 @@ fn newest_bundle(folder: &Path) -> std::io::Result<Option<PathBuf>> {
     let entries =
         std::fs::read_dir(folder)?.flatten().filter(|entry| is_bundle(&entry.file_name().to_string_lossy()));
     Ok(entries.map(|entry| entry.path()).max())
+}
+
+/// The text of each file that is read in an install directory, by its path from there.
+pub fn install_files(folder: &Path) -> Vec<(String, String)> {
+    let (mut files, top) = (Vec::new(), folder.to_string_lossy());
+    for path in INSTALL_FILES.iter().map(|name| folder.join(name)).chain(newest_bundle(folder).ok().flatten())
+    {
+        // An install makes these files one by one.
+        let _ = walk::visit(&path, &mut |name, text| {
+            let name = name.strip_prefix(&*top).unwrap_or(name).trim_start_matches('/');
+            files.extend(text.ok().map(|text| (name.to_owned(), text)));
+        });
+    }
+    files
 }
 
 /// Each file is a group of its own, so that a growing log does not unpack the bundle again.

@@ -66,6 +66,9 @@ pub fn is_worth_reading(path: &str) -> bool {
         return false;
     }
     let parts = parts(path);
+    if parts.contains(&super::gathered::FOLDER) {
+        return true;
+    }
     let name = parts.last().copied().unwrap_or_default();
     let is_listed = |group: &str, resource: &str| {
         GROUPS.contains(&group) && RESOURCES.contains(&resource.trim_end_matches(".yaml"))

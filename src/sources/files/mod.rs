@@ -2,12 +2,14 @@
 
 mod caas;
 mod documents;
+mod expansion;
 pub mod follow;
+pub mod gathered;
 mod layout;
 mod metal;
 mod review;
 mod sunbeam;
-mod walk;
+pub mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -22,8 +24,10 @@ use crate::facts::logs::LogParser;
 use crate::facts::store::Coverage;
 use crate::facts::{self, Controller, Fact, Key, Kind, Workload, magnum};
 use documents::Content;
+use gathered::Gathered;
 
 pub const SOURCE: &str = "files";
+const MAX_WARNINGS: usize = 200;
 
 /// Turns files into updates.
 pub struct Loader {
@@ -33,6 +37,7 @@ pub struct Loader {
     logs: BTreeSet<Controller>,
     workloads: BTreeMap<String, Workload>,
     caas_crd: caas::Crd,
+    pub gathered: Gathered,
     /// What was skipped, each with the name of its file.
     pub warnings: Vec<String>,
 }
@@ -42,7 +47,10 @@ pub fn load(paths: &[PathBuf], now: Timestamp) -> Result<Loader> {
     let mut loader = Loader::new(now);
     for path in paths {
         walk::visit(path, &mut |name, content| match content {
-            Ok(text) => loader.add(name, &text),
+            Ok(text) => match loader.gathered.folder_of(name, &text) {
+                Some(folder) => loader.gathered.add(folder, name, text),
+                None => loader.add(name, &text),
+            },
             Err(error) => loader.warn(name, &error),
         })?;
     }
@@ -65,12 +73,16 @@ impl Loader {
             logs: BTreeSet::new(),
             workloads: BTreeMap::new(),
             caas_crd: caas::Crd::default(),
+            gathered: Gathered::default(),
             warnings: Vec::new(),
         }
     }
 
     fn warn(&mut self, name: &str, what: &str) {
-        let warning = format!("{}: {}", redact::printable(name), redact::clean(what));
+        let warning = match self.warnings.len() {
+            ..MAX_WARNINGS => format!("{}: {}", redact::printable(name), redact::clean(what)),
+            _ => format!("more was skipped; only the first {MAX_WARNINGS} warnings are shown"),
+        };
         // A foreign file may have the same fault in each of a thousand items.
         if self.warnings.last() != Some(&warning) {
             self.warnings.push(warning);
@@ -176,11 +188,7 @@ impl Loader {
             }
             (Ok(fact), Some(cluster)) => {
                 let workload = self.workloads.entry(cluster.to_owned()).or_default();
-                match fact {
-                    Some(Fact::Object(object)) => workload.objects.push(*object),
-                    Some(Fact::Remark(remark)) => workload.remarks.push(remark),
-                    None => {}
-                }
+                fact.into_iter().for_each(|fact| workload.add(fact));
             }
         }
     }
@@ -211,6 +219,10 @@ impl Loader {
 
     pub fn has_facts(&self) -> bool {
         !self.facts.is_empty()
+    }
+
+    pub fn into_facts(self) -> Vec<Fact> {
+        self.facts
     }
 
     pub fn into_updates(self) -> Vec<Update> {

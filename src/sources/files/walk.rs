@@ -1,17 +1,18 @@
 //! Finds the files under a path. Archives are streamed, never unpacked.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use flate2::read::MultiGzDecoder;
 use walkdir::WalkDir;
 
+use super::expansion::Expansion;
 use super::layout::{is_juju_account, is_worth_reading};
 
 /// Of a longer log, the end is kept.
-const MAX_LOG: usize = 16 << 20;
+pub const MAX_LOG: usize = 16 << 20;
 const MAX_FILE: u64 = 512 << 20;
 /// Compression and archiving together, as in `logs.tar.gz` holding `a.log.gz`.
 const MAX_NESTING: u8 = 4;
@@ -27,7 +28,7 @@ pub type Visitor<'a> = dyn FnMut(&str, Result<String, String>) + 'a;
 
 pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
     if path == Path::new("-") {
-        stream("standard input", &mut std::io::stdin().lock(), 0, visitor);
+        input("standard input", io::stdin().lock(), None, visitor);
     } else if is_juju_account(&path.to_string_lossy()) {
         visitor(&path.to_string_lossy(), Err("skipped unread, as it holds a Juju password".to_owned()));
     } else if path.is_dir() {
@@ -37,7 +38,7 @@ pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
                 Ok(entry) if entry.file_type().is_file() && is_worth_reading(&inside(path, entry.path())) => {
                     let name = entry.path().to_string_lossy();
                     match File::open(entry.path()) {
-                        Ok(file) => stream(&name, &mut BufReader::new(file), 0, visitor),
+                        Ok(file) => opened(&name, file, visitor),
                         Err(error) => visitor(&name, Err(error.to_string())),
                     }
                 }
@@ -47,7 +48,7 @@ pub fn visit(path: &Path, visitor: &mut Visitor) -> Result<()> {
         }
     } else {
         let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        stream(&path.to_string_lossy(), &mut BufReader::new(file), 0, visitor);
+        opened(&path.to_string_lossy(), file, visitor);
     }
     Ok(())
 }
@@ -57,7 +58,7 @@ fn inside(folder: &Path, file: &Path) -> String {
     file.strip_prefix(folder.parent().unwrap_or(folder)).unwrap_or(file).to_string_lossy().into_owned()
 }
 
-fn tail(mut reader: impl Read) -> std::io::Result<Vec<u8>> {
+fn tail(mut reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     while (&mut reader).take(MAX_LOG as u64).read_to_end(&mut bytes)? > 0 {
         // An even number of bytes, which keeps UTF-16 in step.
@@ -66,47 +67,76 @@ fn tail(mut reader: impl Read) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn stream(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) {
-    if let Err(error) = unwrap(name, reader, depth, visitor) {
-        visitor(name, Err(format!("cannot be read to its end: {error}")));
-    }
+fn opened(name: &str, file: File, visitor: &mut Visitor) {
+    let size = file.metadata().ok().map(|metadata| metadata.len());
+    input(name, BufReader::new(file), size, visitor);
 }
 
-fn unwrap(name: &str, reader: &mut dyn Read, depth: u8, visitor: &mut Visitor) -> std::io::Result<()> {
-    let mut start = Vec::new();
-    reader.take(SNIFF).read_to_end(&mut start)?;
-    let (is_gzip, is_tar) = (start.starts_with(&[0x1f, 0x8b]), start.get(257..262) == Some(b"ustar"));
-    let other = OTHER_PACKINGS.iter().find(|(magic, _)| !is_tar && start.starts_with(magic));
-    let reader = Cursor::new(start).chain(reader);
-    if let Some((_, packing)) = other {
-        visitor(
-            name,
-            Err(format!("skipped, as it is packed with {packing}; unpack it, or use tar and gzip")),
-        );
-    } else if (is_gzip || is_tar) && depth >= MAX_NESTING {
-        visitor(name, Err(format!("skipped, as it is packed more than {MAX_NESTING} deep")));
-    } else if is_gzip {
-        return unwrap(name.trim_end_matches(".gz"), &mut MultiGzDecoder::new(reader), depth + 1, visitor);
-    } else if is_tar {
+pub fn input(name: &str, reader: impl Read, size: Option<u64>, visitor: &mut Visitor) {
+    let expansion = Expansion::default();
+    Unpacker { expansion: &expansion, visitor }.stream(name, &mut expansion.packed(reader), size, 0);
+}
+
+struct Unpacker<'a, 'v> {
+    expansion: &'a Expansion,
+    visitor: &'a mut Visitor<'v>,
+}
+
+impl Unpacker<'_, '_> {
+    fn stream(&mut self, name: &str, reader: &mut dyn Read, size: Option<u64>, depth: u8) {
+        if let Err(error) = self.unwrap(name, reader, size, depth) {
+            (self.visitor)(name, Err(format!("cannot be read to its end: {error}")));
+        }
+    }
+
+    fn unwrap(&mut self, name: &str, reader: &mut dyn Read, size: Option<u64>, depth: u8) -> io::Result<()> {
+        let mut start = Vec::new();
+        reader.take(SNIFF).read_to_end(&mut start)?;
+        let (is_gzip, is_tar) = (start.starts_with(&[0x1f, 0x8b]), start.get(257..262) == Some(b"ustar"));
+        let other = OTHER_PACKINGS.iter().find(|(magic, _)| !is_tar && start.starts_with(magic));
+        let mut reader = Cursor::new(start).chain(reader);
+        let text = if let Some((_, packing)) = other {
+            Err(format!("skipped, as it is packed with {packing}; unpack it, or use tar and gzip"))
+        } else if (is_gzip || is_tar) && depth >= MAX_NESTING {
+            Err(format!("skipped, as it is packed more than {MAX_NESTING} deep"))
+        } else if is_gzip {
+            let mut inner = self.expansion.unpacked(MultiGzDecoder::new(reader));
+            return self.unwrap(name.trim_end_matches(".gz"), &mut inner, None, depth + 1);
+        } else if is_tar {
+            return self.entries(name, &mut reader, depth);
+        } else if name.ends_with(".log") {
+            Ok(crate::text::decode(&tail(reader)?))
+        } else {
+            whole(self.expansion.held(reader), size)?
+        };
+        (self.visitor)(name, text);
+        Ok(())
+    }
+
+    fn entries(&mut self, name: &str, reader: &mut dyn Read, depth: u8) -> io::Result<()> {
         for entry in tar::Archive::new(reader).entries()? {
             let mut entry = entry?;
             let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
             if entry.header().entry_type().is_file() && is_worth_reading(&path) {
-                let inner = format!("{name}/{path}");
-                stream(&inner, &mut entry, depth + 1, visitor);
+                let size = entry.size();
+                self.stream(&format!("{name}/{path}"), &mut entry, Some(size), depth + 1);
+            }
+            if self.expansion.is_exceeded() {
+                return Err(io::Error::other("the rest of it is skipped"));
             }
         }
-    } else if name.ends_with(".log") {
-        visitor(name, Ok(crate::text::decode(&tail(reader)?)));
-    } else {
-        let mut bytes = Vec::new();
-        reader.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
-        let text = match bytes.len() as u64 {
-            ..=MAX_FILE => Ok(crate::text::decode(&bytes)),
-            _ => Err(format!("skipped, as it is over {} MiB", MAX_FILE >> 20)),
-        };
-        drop(bytes);
-        visitor(name, text);
+        Ok(())
     }
-    Ok(())
+}
+
+/// A file whose `size` is known to be too large is refused unread.
+fn whole(reader: impl Read, size: Option<u64>) -> io::Result<Result<String, String>> {
+    let mut bytes = Vec::new();
+    if size > Some(MAX_FILE) || reader.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
+        return Ok(Err(format!(
+            "skipped, as it is over {} MiB; save one kind or namespace to a file",
+            MAX_FILE >> 20
+        )));
+    }
+    Ok(Ok(crate::text::decode(&bytes)))
 }

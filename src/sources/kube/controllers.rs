@@ -14,7 +14,7 @@ use crate::sources::{Sink, Status, Task, Update};
 const DEPLOYMENTS: &str = "controllers";
 
 pub async fn start(api: &Api, config: &Kubernetes, namespaces: &[Str], sink: &Sink) -> Task {
-    let (inner, mut updates) = Sink::channel();
+    let (inner, mut updates) = sink.side_channel();
     let mut watches = Vec::new();
     for namespace in namespaces {
         let target = Target {

@@ -14,9 +14,9 @@ use super::api::{Api, ApiError, PATIENCE, Reply, query_escape};
 use crate::facts::caas::Run;
 use crate::facts::caas::run::{LINE_CAP, RunParser};
 use crate::facts::logs::split_prefix;
-use crate::facts::{Fact, Key, Str};
+use crate::facts::{Key, Str};
 use crate::platforms::Want;
-use crate::sources::{Sink, Status, Task, Update, Wants};
+use crate::sources::{Seen, Sink, Status, Task, Update, Wants};
 
 const SOURCE: &str = "caas_job_logs";
 
@@ -170,7 +170,7 @@ impl Reader {
     async fn send(&mut self, run: Run) {
         if self.sent.as_ref() != Some(&run) {
             let object = run.clone().into_object(self.key.clone(), &self.job);
-            self.shared.sink.send(Update::Facts(vec![Fact::Object(Box::new(object))])).await;
+            self.shared.sink.send(Update::objects([object])).await;
             self.sent = Some(run);
         }
     }
@@ -197,6 +197,7 @@ impl Reader {
                 }
                 _ => repeats = None,
             }
+            self.shared.sink.show(Seen::JobLine { log: &self.key, line: text });
             self.parser.line(text);
             match (stamp, &mut self.position) {
                 (Some(stamp), Some((last, count))) if stamp <= *last => *count += usize::from(stamp == *last),

@@ -10,7 +10,7 @@ use crate::facts::logs::{LogParser, split_prefix};
 use crate::facts::store::Coverage;
 use crate::facts::{Controller, Fact, Key, Kind, Str};
 use crate::sources::tasks::Backoff;
-use crate::sources::{Sink, Status, Update};
+use crate::sources::{Seen, Sink, Status, Update};
 
 pub const SOURCE: &str = "controller_logs";
 
@@ -120,6 +120,8 @@ impl Reader {
         let (mut line, mut remarks) = (Vec::new(), Vec::new());
         while reply.line(&mut line, LINE_CAP).await? {
             let text = String::from_utf8_lossy(&line);
+            let Stream { controller, pod, .. } = &self.stream;
+            self.sink.show(Seen::ControllerLine { controller: *controller, pod, line: &text });
             parser.line(&text, Timestamp::now(), &mut remarks);
             let caught_up = !reply.has_more();
             if caught_up {

@@ -16,7 +16,7 @@ use super::api::{Api, ApiError, PATIENCE, Page, query_escape};
 use crate::facts::store::Coverage;
 use crate::facts::{self, Fact, Kind, Str};
 use crate::sources::tasks::Backoff;
-use crate::sources::{Sink, Status, Task, Update, malformed};
+use crate::sources::{Seen, Sink, Status, Task, Update, malformed};
 
 const PAGE_SIZE: usize = 200;
 const PAGE_CAP: usize = 512 << 20;
@@ -147,7 +147,9 @@ impl Watcher {
     }
 
     fn parse(&self, json: &RawValue) -> Option<Fact> {
-        let (kind, json) = (self.target.kind, json.get().as_bytes());
+        let Target { kind, version, .. } = self.target;
+        self.sink.show(Seen::Object { kind, version, json: json.get() });
+        let json = json.get().as_bytes();
         facts::parse(kind, json).unwrap_or_else(|error| {
             tracing::warn!("{}", malformed(kind, json, &error));
             None

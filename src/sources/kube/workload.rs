@@ -11,7 +11,7 @@ use super::{SecretError, Secrets, kubeconfig};
 use crate::config;
 use crate::facts::{self, Fact, Key, Kind, Str, Workload};
 use crate::platforms::Want;
-use crate::sources::{Sink, Status, Task, Update, Wants};
+use crate::sources::{Seen, Sink, Status, Task, Update, Wants};
 use crate::text::is_dns_name;
 
 const SOURCE: &str = "workload_clusters";
@@ -95,7 +95,7 @@ impl Fetcher {
         let namespaces = namespaces.iter().filter(|name| is_dns_name(name)).take(MAX_NAMESPACES);
         let kinds = [Kind::Pod, Kind::PersistentVolumeClaim, Kind::Service, Kind::Event];
         let lists = namespaces.flat_map(|namespace| kinds.map(|kind| (kind, namespace.as_str())));
-        let mut workload = Workload::default();
+        let (mut workload, mut kept) = (Workload::default(), Vec::new());
         for (kind, namespace) in [(Kind::Node, "")].into_iter().chain(lists).collect::<Vec<_>>() {
             let selector = if kind == Kind::Event { "&fieldSelector=type%3DWarning" } else { "" };
             let path = format!("{}?limit={MAX_ITEMS}{selector}", collection_path(kind, "v1", namespace));
@@ -107,19 +107,18 @@ impl Fetcher {
             })?;
             let page: Page = serde_json::from_slice(&body).map_err(|_| ApiError::Malformed.to_string())?;
             for item in page.items.unwrap_or_default().into_iter().take(MAX_ITEMS) {
-                match facts::parse(kind, item.get().as_bytes()) {
-                    Ok(Some(Fact::Object(object)))
-                        if workload.objects.len() < MAX_KEPT && !is_well(&object) =>
-                    {
-                        workload.objects.push(*object);
-                    }
-                    Ok(Some(Fact::Remark(remark))) if workload.remarks.len() < MAX_KEPT => {
-                        workload.remarks.push(remark)
-                    }
-                    _ => {}
+                let has_room = |fact: &Fact| match fact {
+                    Fact::Object(object) => workload.objects.len() < MAX_KEPT && !is_well(object),
+                    Fact::Remark(_) => workload.remarks.len() < MAX_KEPT,
+                };
+                if let Some(fact) = facts::parse(kind, item.get().as_bytes()).ok().flatten().filter(has_room)
+                {
+                    workload.add(fact);
+                    kept.extend(self.sink.is_witnessed().then(|| (kind, item.get().to_owned())));
                 }
             }
         }
+        self.sink.show(Seen::Workload { cluster, objects: &kept });
         Ok(workload)
     }
 }

@@ -106,7 +106,7 @@ fn read(path: Option<&PathBuf>) -> Result<File, String> {
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     let expanded = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    std::fs::read(expanded.as_deref().unwrap_or(path))
+    crate::text::read_small(expanded.as_deref().unwrap_or(path))
         .map_err(|error| format!("{} cannot be read: {error}", path.display()))
 }
 

@@ -87,7 +87,7 @@ async fn round(config: &Ironic, cloud: Option<&Cloud>) -> Result<Vec<Object>, Cl
 /// Its files are read each time, as the operator that runs Ironic may replace them.
 fn standalone(config: &Ironic) -> Result<Access, String> {
     let read = |path: &std::path::PathBuf| {
-        std::fs::read(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))
+        crate::text::read_small(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))
     };
     let tls = Tls {
         authorities: config.ca_file.as_ref().map(read).transpose()?,

@@ -13,7 +13,7 @@ use super::session::CloudError;
 use super::{Context, readers};
 use crate::facts::cloud::{Project, Quotas, Service};
 use crate::facts::store::Coverage;
-use crate::facts::{Fact, Kind, Object, Str};
+use crate::facts::{Kind, Object, Str};
 use crate::platforms::Want;
 use crate::sources::{Status, Task, Update};
 
@@ -211,7 +211,7 @@ impl Poller {
                 Some((project, Ok(object))) => {
                     read.insert(project.id.clone());
                     self.published.insert(project.id.clone());
-                    context.sink.send(Update::Facts(vec![Fact::Object(Box::new(object))])).await;
+                    context.sink.send(Update::objects([object])).await;
                 }
             }
             if self.loading && outcome.is_ok() && began.elapsed() > FIRST_ROUND {

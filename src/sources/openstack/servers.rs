@@ -4,16 +4,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::Context;
 use super::cloud::{Cloud, escape};
 use super::session::CloudError;
 use crate::facts::cloud::{Boot, ServerReport, Service};
-use crate::facts::{Body, Fact, Key, Object, head};
+use crate::facts::{Body, Key, Object};
 use crate::platforms::Want;
-use crate::sources::{Task, Update};
+use crate::sources::{Seen, Sink, Task, Update};
 
 const CONSOLE_LINES: u32 = 300;
 
@@ -50,7 +50,7 @@ async fn poll(context: Arc<Context>, permits: Arc<Semaphore>, (key, console): (K
         drop(permit);
         let settled = report.fault.is_some() || matches!(report.boot, Some(Boot::Failed(_) | Boot::Finished));
         let object = Object::outside(key.clone(), None, Body::ServerReport(Box::new(report)));
-        context.sink.send(Update::Facts(vec![Fact::Object(Box::new(object))])).await;
+        context.sink.send(Update::objects([object])).await;
         if settled {
             return;
         }
@@ -63,7 +63,7 @@ async fn find(context: &Context, key: &Key, console: bool) -> Result<ServerRepor
     let mut outcome = Err("no configured cloud can read its project".to_owned());
     for cloud in context.clouds.iter().chain(&tenants) {
         if cloud.has_project(&key.namespace) || cloud.session().await.is_ok_and(|session| session.is_admin) {
-            outcome = match read(cloud, key, console).await {
+            outcome = match read(cloud, &context.sink, key, console).await {
                 Ok(Some(report)) => return Ok(report),
                 Ok(None) | Err(CloudError::Status(404)) => {
                     Err("Nova has no such server in the cluster's project".to_owned())
@@ -77,20 +77,25 @@ async fn find(context: &Context, key: &Key, console: bool) -> Result<ServerRepor
 
 /// A tenant can write any id into a status, and an admin's token would read any server. `None` for one of
 /// another project.
-async fn read(cloud: &Cloud, key: &Key, console: bool) -> Result<Option<ServerReport>, CloudError> {
+async fn read(
+    cloud: &Cloud,
+    sink: &Sink,
+    key: &Key,
+    console: bool,
+) -> Result<Option<ServerReport>, CloudError> {
     let path = format!("/servers/{}", escape(&key.name));
     let reply = cloud.get(Service::Nova, &path).await?;
     let server = &reply["server"];
     if server["tenant_id"] != key.namespace.as_str() {
         return Ok(None);
     }
-    let fault = server["fault"]["message"].as_str().filter(|_| server["status"] == "ERROR");
-    let mut report =
-        ServerReport { fault: fault.map(|text| head(text, 2000).to_owned()), ..ServerReport::default() };
+    let mut log = Value::Null;
     if console && server["status"] == "ACTIVE" {
         let action = json!({"os-getConsoleOutput": {"length": CONSOLE_LINES}});
-        let reply = cloud.request(Some(Service::Nova), &format!("{path}/action"), Some(&action)).await?;
-        report.boot = Some(Boot::read(reply["output"].as_str().ok_or(CloudError::Malformed)?));
+        log = cloud.request(Some(Service::Nova), &format!("{path}/action"), Some(&action)).await?;
+        log["output"].as_str().ok_or(CloudError::Malformed)?;
     }
-    Ok(Some(report))
+    let console = log["output"].as_str();
+    sink.show(Seen::Server { key, server, console });
+    Ok(Some(ServerReport::of(server, console)))
 }

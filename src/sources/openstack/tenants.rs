@@ -12,7 +12,7 @@ use super::account::Account;
 use super::cloud::Cloud;
 use super::{Context, readers};
 use crate::facts::cloud::{Access, Project, Service};
-use crate::facts::{Body, Fact, Key, Object};
+use crate::facts::{Body, Key, Object};
 use crate::platforms::{Credential, Want};
 use crate::sources::kube::{SecretError, Secrets};
 use crate::sources::{Status, Update};
@@ -80,10 +80,7 @@ impl Tenants {
         objects
             .extend(futures::stream::iter(reads).buffer_unordered(context.config.concurrency).concat().await);
         let keys: BTreeSet<_> = objects.iter().map(|object| object.key.clone()).collect();
-        context
-            .sink
-            .send(Update::Facts(objects.into_iter().map(|it| Fact::Object(Box::new(it))).collect()))
-            .await;
+        context.sink.send(Update::objects(objects)).await;
         if full {
             for key in self.published.extract_if(.., |key| !keys.contains(key)).collect::<Vec<_>>() {
                 context.sink.send(Update::Gone(key)).await;

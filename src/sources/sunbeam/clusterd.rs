@@ -13,6 +13,7 @@ use serde_json::Value;
 use crate::config::Sunbeam;
 use crate::facts::Str;
 use crate::facts::sunbeam::clusterd::{self, Member, Plan};
+use crate::sources::{Question, Seen, Sink};
 
 const MAX_ANSWER: usize = 1 << 20;
 const MAX_LOCKS: usize = 32;
@@ -21,6 +22,7 @@ const RUBBISH: &str = "clusterd answered with something that is not its usual ou
 pub struct Clusterd {
     client: Result<Client, String>,
     config: Sunbeam,
+    sink: Sink,
     /// For a lock that does not say when it was taken.
     first_seen: BTreeMap<Str, Timestamp>,
 }
@@ -31,12 +33,12 @@ pub fn is_not_bootstrapped(error: &str) -> bool {
 }
 
 impl Clusterd {
-    pub fn new(config: &Sunbeam) -> Self {
+    pub fn new(config: &Sunbeam, sink: &Sink) -> Self {
         let builder = Client::builder().unix_socket(config.socket.clone()).no_proxy().tls_certs_only([]);
         let builder = builder.redirect(reqwest::redirect::Policy::none()).timeout(config.timeout.0);
         let client =
             builder.pool_max_idle_per_host(0).build().map_err(|error| format!("no HTTP client: {error}"));
-        Self { client, config: config.clone(), first_seen: BTreeMap::new() }
+        Self { client, config: config.clone(), sink: sink.clone(), first_seen: BTreeMap::new() }
     }
 
     fn complaint(&self, error: &reqwest::Error) -> String {
@@ -73,7 +75,12 @@ impl Clusterd {
         }
         match (response.status(), serde_json::from_slice::<Value>(&body)) {
             (StatusCode::NOT_FOUND, _) => Ok(None),
-            (StatusCode::OK, Ok(answer)) => Ok(Some(answer.get("metadata").unwrap_or(&answer).clone())),
+            (StatusCode::OK, Ok(answer)) => {
+                let (question, answer) =
+                    (Question::Clusterd(path.to_owned()), answer.get("metadata").unwrap_or(&answer));
+                self.sink.show(Seen::Sunbeam { question, answer: &answer.to_string() });
+                Ok(Some(answer.clone()))
+            }
             (StatusCode::OK, Err(_)) => Err(RUBBISH.to_owned()),
             (status, answer) => {
                 let answer = answer.unwrap_or_default();

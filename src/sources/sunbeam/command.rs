@@ -10,6 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::{Child, Command};
 
 use crate::config::Sunbeam;
+use crate::sources::{Question, Seen, Sink};
 
 const MAX_OUTPUT: usize = 16 << 20;
 const MAX_ERROR: usize = 4096;
@@ -28,6 +29,7 @@ pub struct Runner {
     tool: &'static str,
     prefix: Vec<String>,
     timeout: Duration,
+    sink: Sink,
     /// One that outlived its signals. No other is started beside it, so they cannot pile up.
     survivor: Option<Child>,
 }
@@ -73,8 +75,14 @@ async fn drain(
 }
 
 impl Runner {
-    pub fn new(config: &Sunbeam, tool: &'static str) -> Self {
-        Self { tool, prefix: config.prefix(tool), timeout: config.timeout.0, survivor: None }
+    pub fn new(config: &Sunbeam, tool: &'static str, sink: &Sink) -> Self {
+        Self {
+            tool,
+            prefix: config.prefix(tool),
+            timeout: config.timeout.0,
+            sink: sink.clone(),
+            survivor: None,
+        }
     }
 
     fn spawn(&self, words: &[&str]) -> Result<Child, String> {
@@ -142,19 +150,22 @@ impl Runner {
     /// What is not understood is never quoted, as it may hold anything.
     pub async fn parsed<T>(
         &mut self,
+        question: Question,
         words: &[&str],
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<T, String> {
-        parse(&self.text(words).await?)
-            .ok_or_else(|| format!("{} printed something that is not its usual output", title(words)))
+        let answer = self.text(words).await?;
+        let parsed = parse(&answer).inspect(|_| self.sink.show(Seen::Sunbeam { question, answer: &answer }));
+        parsed.ok_or_else(|| format!("{} printed something that is not its usual output", title(words)))
     }
 
     pub async fn json<T>(
         &mut self,
+        question: Question,
         words: &[&str],
         parse: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<T, String> {
-        self.parsed(words, |text| parse(&serde_json::from_str(text).ok()?)).await
+        self.parsed(question, words, |text| parse(&serde_json::from_str(text).ok()?)).await
     }
 }
 

@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use super::{Sink, Status, Task, Update};
 use crate::config::Sunbeam;
 use crate::facts::sunbeam::{self, Part, Slot, short_name};
-use crate::facts::{Fact, Key, Str};
+use crate::facts::{Key, Str};
 use clusterd::Clusterd;
 use command::Runner;
 use tools::Reading;
@@ -58,25 +58,22 @@ fn active_deployment() -> Option<Part> {
     sunbeam::active_deployment(&std::fs::read_to_string(path).ok()?)
 }
 
-fn facts(parts: impl IntoIterator<Item = Part>) -> Vec<Fact> {
-    parts.into_iter().map(|part| Fact::Object(Box::new(part.into_object()))).collect()
-}
-
 /// Each source says that it is loading before this returns, so that the engine waits for it.
 pub async fn start(config: &Sunbeam, sink: &Sink) -> Vec<Task> {
     let node = node_name(config);
-    sink.send(Update::Facts(facts([Part::Node(node.clone())].into_iter().chain(active_deployment())))).await;
+    let known = [Part::Node(node.clone())].into_iter().chain(active_deployment());
+    sink.send(Update::objects(known.map(Part::into_object))).await;
     let is_wanted = |tool: &Tool| !config.skip.iter().any(|skipped| skipped == tool.name);
     let (tell_roles, roles) =
         watch::channel(if is_wanted(&CLUSTERD) { Roles::NotAsked } else { Roles::Unknown });
     let mut tasks = Vec::new();
     for tool in COMMANDS.into_iter().filter(is_wanted) {
         let source = Source::new(tool, config, sink).await;
-        tasks.push(Task::spawn(poll_command(source, Runner::new(config, tool.name), roles.clone())));
+        tasks.push(Task::spawn(poll_command(source, Runner::new(config, tool.name, sink), roles.clone())));
     }
     if is_wanted(&CLUSTERD) {
         let source = Source::new(CLUSTERD, config, sink).await;
-        tasks.push(Task::spawn(poll_clusterd(source, Clusterd::new(config), node, tell_roles)));
+        tasks.push(Task::spawn(poll_clusterd(source, Clusterd::new(config, sink), node, tell_roles)));
     }
     tasks
 }
@@ -104,9 +101,7 @@ impl Source {
     async fn replace(&mut self, parts: Vec<Part>, status: Status) {
         let objects: Vec<_> = parts.into_iter().map(Part::into_object).collect();
         let earlier = std::mem::replace(&mut self.keys, objects.iter().map(|it| it.key.clone()).collect());
-        self.sink
-            .send(Update::Facts(objects.into_iter().map(|it| Fact::Object(Box::new(it))).collect()))
-            .await;
+        self.sink.send(Update::objects(objects)).await;
         for key in earlier.difference(&self.keys) {
             self.sink.send(Update::Gone(key.clone())).await;
         }

@@ -4,6 +4,7 @@
 use super::command::Runner;
 use crate::facts::sunbeam::juju::{self, Model};
 use crate::facts::sunbeam::{Part, Slot, ceph, k8s, logs, paste, pods, systemd};
+use crate::sources::Question;
 
 const K8S: &str = "k8s status --output-format json --timeout 20s";
 const PODS: &str = "k8s kubectl get pods,events -n openstack -o json --request-timeout 20s";
@@ -24,29 +25,31 @@ fn words(command: &str) -> Vec<&str> {
 }
 
 pub async fn kubernetes(runner: &mut Runner) -> Reading {
-    Ok(vec![Part::Kubernetes(runner.json(&words(K8S), k8s::Status::parse).await?)])
+    Ok(vec![Part::Kubernetes(runner.json(Question::K8sStatus, &words(K8S), k8s::Status::parse).await?)])
 }
 
 pub async fn pods(runner: &mut Runner) -> Reading {
-    runner.json(&words(PODS), pods::parse_list).await
+    runner.json(Question::Pods, &words(PODS), pods::parse_list).await
 }
 
 pub async fn ceph(runner: &mut Runner) -> Reading {
-    Ok(vec![Part::Ceph(runner.json(&words(CEPH), ceph::Status::parse).await?)])
+    Ok(vec![Part::Ceph(runner.json(Question::CephStatus, &words(CEPH), ceph::Status::parse).await?)])
 }
 
 pub async fn microceph(runner: &mut Runner) -> Reading {
-    Ok(vec![Part::MicroCeph(runner.parsed(&words(MICROCEPH), ceph::hosts).await?)])
+    Ok(vec![Part::MicroCeph(runner.parsed(Question::MicrocephStatus, &words(MICROCEPH), ceph::hosts).await?)])
 }
 
 pub async fn services(runner: &mut Runner) -> Reading {
-    let services = runner.parsed(&words(SERVICES), systemd::services).await?;
+    let services = runner.parsed(Question::Services, &words(SERVICES), systemd::services).await?;
     let mut parts = Vec::new();
     for service in services.iter().filter(|service| service.has_fault(true)).take(MAX_JOURNALS) {
         let command =
             ["journalctl", "-u", &service.unit, "-n", "100", "-o", "short", "--no-pager", "--quiet"];
         // The unit's state is the evidence. Its journal only adds the words.
-        let journal = runner.parsed(&command, |text| logs::journal(Some(&service.unit), text)).await;
+        let question = Question::Journal(service.unit.clone());
+        let journal =
+            runner.parsed(question, &command, |text| logs::journal(Some(&service.unit), text)).await;
         parts.extend(
             journal
                 .inspect_err(|error| tracing::debug!("{}", crate::causes::redact::clean(error)))
@@ -59,7 +62,8 @@ pub async fn services(runner: &mut Runner) -> Reading {
 
 /// The models have had other names and other owners, so they are told by what they hold.
 pub async fn juju(runner: &mut Runner) -> Reading {
-    let mut names = runner.json(&["juju", "models", "--format", "json"], juju::model_names).await?;
+    let mut names =
+        runner.json(Question::JujuModels, &["juju", "models", "--format", "json"], juju::model_names).await?;
     let usual = |name: &str| USUAL_MODELS.iter().position(|usual| name.rsplit('/').next() == Some(usual));
     names.sort_by_key(|name| usual(name).unwrap_or(USUAL_MODELS.len()));
     let mut models: Vec<Model> = Vec::new();
@@ -69,7 +73,8 @@ pub async fn juju(runner: &mut Runner) -> Reading {
             break;
         }
         let command = ["juju", "status", "-m", name, "--format", "json", "--utc"];
-        match runner.json(&command, |status| juju::is_status(status).then(|| Model::parse(status))).await {
+        let parse = |status: &_| juju::is_status(status).then(|| Model::parse(status));
+        match runner.json(Question::JujuStatus(name.clone()), &command, parse).await {
             Ok(Some(model)) if lacks(&models, &model.slot) => {
                 models.push(Model { name: name.clone(), ..model })
             }

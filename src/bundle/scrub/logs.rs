@@ -1,0 +1,64 @@
+//! Logs and other plain text, a line at a time, so that each line can still be parsed.
+
+use once_cell::sync::Lazy;
+use regex::Regex;
+use serde_json::Value;
+
+use super::{document, prose};
+use crate::causes::redact::{self, MARK};
+use crate::facts::caas::cluster::Private;
+use crate::facts::caas::remarks::without_objects;
+use crate::facts::logs::{quoted, split_prefix};
+use crate::text::pattern;
+
+/// klog's and logrus's lines, whose values are Go strings, and the line that ends one of klog's long values.
+static STRUCTURED: Lazy<Regex> = Lazy::new(|| pattern(r#"^(?:[IWEF][0-9]{4} [0-9:.]+ |time="|level=| > )"#));
+static LITERAL: Lazy<Regex> = Lazy::new(|| pattern(r#"(?:([A-Za-z0-9_.-]+)=|\] )("(?:[^"\\]|\\.)*")"#));
+/// What ties one of kopf's lines to its object.
+static KOPF_HEAD: Lazy<Regex> = Lazy::new(|| pattern(r"^\[[^\]]+\] \S+ +\[[A-Z ]+\] (?:\[\S+\] )?"));
+static KEY_LINE: Lazy<Regex> = Lazy::new(|| pattern(r"(?:^|\s)[A-Za-z0-9+/=]+\s*$"));
+/// Such as Ignition's or cloud-init's data.
+static BLOB: Lazy<Regex> = Lazy::new(|| pattern(r"[A-Za-z0-9+/]{120,}={0,2}"));
+
+pub fn text<'a>(lines: impl Iterator<Item = &'a str>, private: &[&Private]) -> String {
+    let (mut out, mut in_key) = (String::new(), false);
+    for line in lines {
+        let line = redact::without_colour(line);
+        let rest = split_prefix(&line).1;
+        let prefix = &line[..line.len() - rest.len()];
+        in_key &= !rest.contains("-----END ") && (KEY_LINE.is_match(rest) || rest.trim().is_empty());
+        let rest = if in_key { MARK.to_owned() } else { one(rest, private) };
+        in_key |= line.contains("PRIVATE KEY-----") && !line.contains("-----END ");
+        out.extend([prefix, &BLOB.replace_all(&rest, MARK), "\n"]);
+    }
+    out
+}
+
+fn one(line: &str, private: &[&Private]) -> String {
+    if let Some(Ok(mut entry)) = line.starts_with('{').then(|| serde_json::from_str::<Value>(line)) {
+        document(&mut entry, private);
+        entry.to_string()
+    } else if STRUCTURED.is_match(line) {
+        structured(line, private)
+    } else if private.is_empty() {
+        prose(line, private)
+    } else {
+        let (head, said) = line.split_at(KOPF_HEAD.find(line).map_or(0, |head| head.end()));
+        head.to_owned() + &prose(without_objects(said), private)
+    }
+}
+
+/// Each value is redacted on its own, as a pattern could otherwise take its closing quote.
+fn structured(line: &str, private: &[&Private]) -> String {
+    let (mut out, mut done) = (String::new(), 0);
+    for found in LITERAL.captures_iter(line) {
+        let Some(literal) = found.get(2) else { continue };
+        out += &prose(&line[done..literal.start()], private);
+        let value = quoted(literal.as_str()).0;
+        let is_secret = found.get(1).is_some_and(|key| redact::is_secret_key(key.as_str()));
+        let clean = if is_secret { MARK.to_owned() } else { prose(&value, private) };
+        out.extend(["\"", &clean.replace('\\', r"\\").replace('"', "\\\""), "\""]);
+        done = literal.end();
+    }
+    out + &prose(&line[done..], private)
+}

@@ -1,0 +1,95 @@
+//! `gather`: saves what the live sources see, and checks that it gives the same verdicts.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use jiff::Timestamp;
+
+use super::{logging, sources, warn};
+use crate::bundle::{Bundle, Destination, Draft, Recorder};
+use crate::config::Config;
+use crate::engine::state_file::Saved;
+use crate::engine::{self, Engine};
+use crate::facts::Key;
+use crate::report::Report;
+
+#[derive(Args)]
+pub struct Gather {
+    /// The configuration: YAML, or TOML if its name ends in .toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The archive to write, or - for standard output
+    #[arg(long, value_name = "FILE.tar.gz")]
+    out: PathBuf,
+}
+
+pub async fn run(Gather { config: path, out }: Gather) -> Result<()> {
+    let (config, catalogue) = Config::load(path.as_deref())?;
+    let destination = Destination::open(&out)?;
+    logging::for_explain();
+    let (config, recorder) = (Arc::new(config), Recorder::start());
+    let mut engine = Engine::new(config.clone(), Arc::new(catalogue), true);
+    let mut memory = memory(&config);
+    engine.restore(memory.clone());
+    let mut driver = sources::once(engine, &config, Some(recorder.witness()), None).await?;
+    let (recording, now) = (recorder.stop(), Timestamp::now());
+    driver.judge(now);
+    let live = engine::snapshot(&driver.engine().report());
+    sources::report_failures(&live)?;
+
+    let mut draft = Draft::new(driver.engine(), &recording, now);
+    drop(recording);
+    draft.add_site(&config, path.as_deref())?;
+    memory.forget_magnum();
+    draft.add_memory(&memory);
+    let files = draft.into_files();
+    destination.write(&files, now)?;
+
+    let replayed = replay(Bundle::open(files)?).context("the bundle was written, but cannot be read back")?;
+    for title in differences(&live, &replayed) {
+        warn(&format!(
+            "the bundle gives {title} another verdict; it may have changed meanwhile, so gather again"
+        ));
+    }
+    let (count, shown) = (live.subjects.len(), out.display());
+    let _ = writeln!(
+        std::io::stderr(),
+        "Gathered {count} subject{} in {shown}. Read it with: stagewatch explain --from {shown}\n\
+         Secrets are redacted by pattern, and names, addresses and errors are not: look inside before you share it.",
+        if count == 1 { "" } else { "s" }
+    );
+    Ok(())
+}
+
+/// The state file is only read: a running `serve` owns it.
+fn memory(config: &Config) -> Saved {
+    let Some(path) = &config.state_file else { return Saved::default() };
+    let read = std::fs::read(path).map_err(|error| format!("cannot be read ({error})"));
+    let mut saved = read.and_then(|bytes| Saved::parse(&bytes)).unwrap_or_else(|why| {
+        warn(&format!("state file {} {why}, so the bundle has no memory", path.display()));
+        Saved::default()
+    });
+    saved.keep_namespaces(&config.kubernetes.namespaces);
+    saved
+}
+
+fn replay(bundle: Bundle) -> Result<Report> {
+    let (config, catalogue) = (bundle.config(Config::default())?, bundle.catalogue()?);
+    let engine = bundle.engine(Arc::new(config), Arc::new(catalogue), &mut Vec::new())?;
+    Ok(engine.judge_once(Vec::new(), bundle.time()))
+}
+
+/// The subjects whose state, stage or cause is not the same in both.
+fn differences(one: &Report, other: &Report) -> std::collections::BTreeSet<String> {
+    let verdict = |report: &Report, key: &Key| {
+        let subject = &report.subjects.get(key)?.subject;
+        Some((subject.state, subject.stage.clone(), subject.cause.as_ref().map(|cause| cause.code.clone())))
+    };
+    let all = one.subjects.iter().chain(&other.subjects);
+    all.filter(|(key, _)| verdict(one, key) != verdict(other, key))
+        .map(|(_, it)| it.subject.identity.title())
+        .collect()
+}

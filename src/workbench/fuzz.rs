@@ -1,0 +1,88 @@
+//! The targets of `scripts/fuzz`. Each panics at a fault.
+
+use jiff::Timestamp;
+
+use super::checks;
+use crate::bundle::{Bundle, scrub};
+use crate::causes::redact;
+use crate::config::Config;
+use crate::facts::Controller;
+use crate::facts::caas::run::RunParser;
+use crate::facts::logs::LogParser;
+use crate::sources::files::walk;
+
+/// 2026-03-02T10:45:00Z
+const NOW: Timestamp = Timestamp::constant(1_772_448_300, 0);
+
+pub type Target = fn(&[u8]);
+
+pub const TARGETS: &[(&str, Target)] = &[
+    ("files", files),
+    ("text", text),
+    ("logs", logs),
+    ("archive", archive),
+    ("bundle", bundle),
+    ("redact", secrets),
+];
+
+/// Several files in the form in which `tail -v` prints them.
+fn split(text: &str) -> Vec<(&str, &str)> {
+    text.split("==> ").filter_map(|file| file.split_once(" <==\n")).collect()
+}
+
+/// Any saved files, through every parser, judgement and output.
+fn files(data: &[u8]) {
+    let updates = checks::updates(&split(&String::from_utf8_lossy(data)), NOW);
+    checks::outputs(&checks::engine().judge_once(updates, NOW), NOW);
+}
+
+/// One file under each name that picks a parser of plain text: tables, journals and the installer's log.
+fn text(data: &[u8]) {
+    let text = crate::text::decode(data);
+    let names =
+        ["pasted", "juju-status.stderr", "log-bundle/bootstrap/journals/bootkube.log", "nova-0.charm.log"];
+    let updates = checks::updates(&names.map(|name| (name, &text)), NOW);
+    checks::outputs(&checks::engine().judge_once(updates, NOW), NOW);
+}
+
+fn logs(data: &[u8]) {
+    let (text, mut run) = (String::from_utf8_lossy(data), RunParser::default());
+    let mut parsers = [Controller::Capo, Controller::Caas].map(|it| LogParser::new(Some(it)));
+    for line in text.lines() {
+        parsers.iter_mut().for_each(|parser| parser.line(line, NOW, &mut Vec::new()));
+        run.line(line);
+        scrub::ansible::prune(line);
+    }
+    run.snapshot("pod", true);
+    assert_eq!(scrub::logs::text(text.lines(), &[]).lines().count(), text.lines().count());
+}
+
+fn archive(data: &[u8]) {
+    walk::input("archive", data, None, &mut |_, _| {});
+}
+
+fn bundle(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let Ok(bundle) =
+        Bundle::open(split(&text).into_iter().map(|(name, it)| (name.into(), it.into())).collect())
+    else {
+        return;
+    };
+    let config = bundle.config(Config::default()).unwrap_or_default();
+    if let Ok(engine) = bundle.engine(config.into(), checks::CATALOGUE.clone(), &mut Vec::new()) {
+        checks::outputs(&engine.judge_once(Vec::new(), bundle.time()), bundle.time());
+    }
+}
+
+/// A secret stays hidden whatever stands around it.
+fn secrets(data: &[u8]) {
+    const SECRET: &str = "gAAAAABplantedPLANTEDplanted0123456789";
+    let text = String::from_utf8_lossy(data).replace("plant", "").replace("PLANT", "");
+    let (before, after) = text.split_at(text.floor_char_boundary(text.len() / 2));
+    let text = format!("{before} {SECRET} {after}");
+    let clean = redact::clean(&text);
+    assert!(!clean.contains(char::is_control) && redact::label(&clean).chars().count() <= 300);
+    for shown in [clean, redact::secrets(&text), scrub::logs::text(text.lines(), &[])] {
+        assert!(!shown.contains("plantedPLANTED"), "{shown}");
+    }
+}
