@@ -51,9 +51,8 @@ def answer(base: str, service: str, path: str) -> Json:
     if service == "keystone":
         projects = [{"id": f"p{number:04}", "name": f"project-{number}"} for number in range(PROJECTS)]
         version = {"id": "v3.14", "status": "stable", "links": [{"rel": "self", "href": base + path}]}
-        return {"tokens": {"token": token(base)}, "projects": {"projects": projects}}.get(
-            last, {"version": version}
-        )
+        answers: dict[str, Json] = {"tokens": {"token": token(base)}, "projects": {"projects": projects}}
+        return answers.get(last, {"version": version})
     if service == "magnum":
         return {"clusters": [] if last == "detail" else 1, "hard_limit": 20}
     if "quota" not in path:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from exporter import Json
 from fleet import Fleet
 
 LINES_A_SECOND, NAMESPACE, NAME = 5000, "capo-system", "capo-controller-manager"
@@ -55,7 +56,7 @@ class Kubelet(ThreadingHTTPServer):
             "daemonEndpoints": {"kubeletEndpoint": {"Port": self.server_port}},
         }
         fleet.call("POST", "/api/v1/namespaces", {"metadata": {"name": NAMESPACE}})
-        for path, body, status in [
+        objects: list[tuple[str, Json, Json]] = [
             ("/api/v1/nodes", {"metadata": metadata}, endpoint),
             (
                 f"/apis/apps/v1/namespaces/{NAMESPACE}/deployments",
@@ -67,8 +68,9 @@ class Kubelet(ThreadingHTTPServer):
                 {**template, "metadata": metadata},
                 {"phase": "Running", "containerStatuses": [running]},
             ),
-        ]:
-            fleet.call("POST", path, dict(body))
+        ]
+        for path, body, status in objects:
+            fleet.call("POST", path, body)
             fleet.patch(f"{path}/{NAME}/status", {"status": status})
 
     def handle_error(self, request: object, client_address: object) -> None:

@@ -1,6 +1,7 @@
 //! Tells a cause from the text of an error.
 
 use anyhow::{Result, bail};
+use once_cell::sync::OnceCell;
 use regex::Regex;
 
 use super::{Catalogue, Cause};
@@ -15,15 +16,32 @@ pub enum Speaker {
     On(&'static str),
 }
 
-pub(super) fn compile(patterns: &[String]) -> Result<Vec<Regex>> {
-    let one = |pattern: &String| {
-        let regex = Regex::new(pattern)?;
+/// Compiled when it is first needed: those of every platform would take ten megabytes.
+#[derive(Clone, Debug)]
+pub(super) struct Pattern(String, OnceCell<Regex>);
+
+impl Pattern {
+    pub fn new(text: &str) -> Self {
+        Self(text.to_owned(), OnceCell::new())
+    }
+
+    /// For a site's patterns. A test checks the built-in ones.
+    pub fn checked(text: &str) -> Result<Self> {
+        let regex = Regex::new(text)?;
         if regex.is_match("") {
-            bail!("`{pattern}` matches any text");
+            bail!("`{text}` matches any text");
         }
-        Ok(regex)
-    };
-    patterns.iter().map(one).collect()
+        Ok(Self(text.to_owned(), regex.into()))
+    }
+
+    #[cfg(test)]
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    fn regex(&self) -> &Regex {
+        self.1.get_or_init(|| crate::text::pattern(&self.0))
+    }
 }
 
 /// The texts that tell one cause on some platforms.
@@ -32,8 +50,8 @@ pub(super) struct Rule {
     pub code: Str,
     /// Empty for all.
     pub platforms: Vec<String>,
-    pub patterns: Vec<Regex>,
-    pub unless: Vec<Regex>,
+    pub patterns: Vec<Pattern>,
+    pub unless: Vec<Pattern>,
 }
 
 impl Catalogue {
@@ -43,10 +61,10 @@ impl Catalogue {
         let applies =
             |rule: &&Rule| rule.platforms.is_empty() || rule.platforms.iter().any(|name| name == platform);
         self.rules.iter().filter(applies).find_map(|rule| {
-            let pattern = rule.patterns.iter().find(|pattern| pattern.is_match(text))?;
+            let pattern = rule.patterns.iter().map(Pattern::regex).find(|pattern| pattern.is_match(text))?;
             let cause =
                 self.get(&rule.code).filter(|cause| speaker != Speaker::Kubernetes || !cause.from_cloud)?;
-            if rule.unless.iter().any(|pattern| pattern.is_match(text)) {
+            if rule.unless.iter().any(|pattern| pattern.regex().is_match(text)) {
                 return None;
             }
             let detail = pattern.captures(text).and_then(|found| found.name("detail"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
-use super::classify::{self, Rule};
+use super::classify::{Pattern, Rule};
 use super::steps::{self, Step, StepEntry};
 use super::{Catalogue, Cause, Owner, Severity, Sharing};
 use crate::facts::Str;
@@ -46,28 +46,28 @@ struct Entry {
 
 impl Catalogue {
     /// A site's new patterns go in front, so that its narrow ones beat the general ones.
-    pub(super) fn add(&mut self, yaml: &str, in_front: bool) -> Result<()> {
+    pub(super) fn add(&mut self, yaml: &str, of_site: bool) -> Result<()> {
         let file =
             crate::text::from_yaml::<Option<File>>(yaml).map_err(|error| anyhow!(error))?.unwrap_or_default();
         self.shared_steps.extend(file.steps);
         let known_rules = self.rules.len();
         for entry in file.causes {
             let code = entry.code.clone();
-            self.enter(entry, &file.platforms).with_context(|| format!("cause `{code}`"))?;
+            self.enter(entry, &file.platforms, of_site).with_context(|| format!("cause `{code}`"))?;
         }
-        if in_front {
+        if of_site {
             self.rules.rotate_left(known_rules);
         }
         Ok(())
     }
 
-    fn enter(&mut self, mut entry: Entry, file_platforms: &[String]) -> Result<()> {
+    fn enter(&mut self, mut entry: Entry, file_platforms: &[String], of_site: bool) -> Result<()> {
         let platforms = entry.platforms.clone().unwrap_or_else(|| file_platforms.to_vec());
         let known = self.causes.iter().position(|cause| cause.code == entry.code);
         if known.is_none() {
             self.causes.push(blank(&entry, &platforms)?);
         }
-        self.enter_patterns(&entry, &platforms, known.is_none())?;
+        self.enter_patterns(&entry, &platforms, known.is_none(), of_site)?;
         let steps = entry.next_steps.take().map(|steps| steps::resolve(steps, &self.shared_steps));
         let steps = steps.transpose().context("next_steps")?;
         let index = known.unwrap_or(self.causes.len() - 1);
@@ -92,11 +92,18 @@ impl Catalogue {
         Ok(())
     }
 
-    fn enter_patterns(&mut self, entry: &Entry, platforms: &[String], is_new: bool) -> Result<()> {
-        let compile = |patterns: &Option<Vec<String>>| patterns.as_deref().map(classify::compile).transpose();
-        let (patterns, unless) =
-            (compile(&entry.patterns).context("patterns")?, compile(&entry.unless).context("unless")?);
-        let extra = classify::compile(&entry.extra_patterns).context("extra_patterns")?;
+    fn enter_patterns(
+        &mut self,
+        entry: &Entry,
+        platforms: &[String],
+        is_new: bool,
+        of_site: bool,
+    ) -> Result<()> {
+        let one = |text: &String| if of_site { Pattern::checked(text) } else { Ok(Pattern::new(text)) };
+        let all = |texts: &[String]| texts.iter().map(one).collect::<Result<Vec<_>>>();
+        let patterns = entry.patterns.as_deref().map(all).transpose().context("patterns")?;
+        let unless = entry.unless.as_deref().map(all).transpose().context("unless")?;
+        let extra = all(&entry.extra_patterns).context("extra_patterns")?;
         let mut known = self.rules.iter_mut().filter(|rule| rule.code == entry.code);
         if is_new || entry.also && patterns.is_some() {
             let (patterns, unless) =

@@ -35,6 +35,15 @@ fn each_text_is_told_by_its_body() {
 }
 
 #[test]
+fn every_built_in_pattern_would_be_accepted_from_a_site() {
+    for rule in Catalogue::load(&[]).unwrap().rules {
+        for pattern in rule.patterns.iter().chain(&rule.unless) {
+            classify::Pattern::checked(pattern.text()).unwrap();
+        }
+    }
+}
+
+#[test]
 fn every_cause_with_patterns_has_a_text_in_the_table() {
     for cause in Catalogue::load(&[]).unwrap().rules.iter().filter(|rule| !rule.patterns.is_empty()) {
         let mut lines = texts().into_iter().map(|(_, line)| line);

@@ -41,7 +41,6 @@ enum Output {
 
 pub async fn run(arguments: Explain) -> Result<ExitCode> {
     let site = Config::load(arguments.inputs.config.as_deref())?;
-    let with_message = site.0.metrics.message;
     let (mut report, now) = match arguments.inputs.from.is_empty() {
         true => live(site, arguments.now).await?,
         false => saved(site, &arguments)?,
@@ -52,7 +51,7 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     super::print(&match arguments.output {
         Output::Text => terminal::render(&report, now),
         Output::Json => json::render(&report, now),
-        Output::Prometheus => metrics::render(&report, now, with_message),
+        Output::Prometheus => metrics::render(&report, now),
     })?;
     let states = || report.subjects.values().map(|published| published.subject.state);
     Ok(if states().any(State::is_alarming) {

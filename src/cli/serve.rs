@@ -66,7 +66,7 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let (mut config, catalogue) = Config::load(inputs.config.as_deref())?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
-    let (driver, _sources, config, web) = if inputs.from.is_empty() {
+    let (driver, _sources, web) = if inputs.from.is_empty() {
         let (web, config) = (web(&config, &catalogue, false)?, Arc::new(config));
         let engine = Engine::new(config.clone(), Arc::new(catalogue), true);
         let (mut driver, tasks) = sources::live(engine, &config, None).await?;
@@ -74,7 +74,7 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
         if let Some(path) = &config.state_file {
             driver.keep_state_in(path);
         }
-        (driver, tasks, config, web)
+        (driver, tasks, web)
     } else {
         let before = files::follow::fingerprint(&inputs.from);
         let saved = saved::open(&inputs, (config, catalogue), Timestamp::now(), |it| tracing::warn!("{it}"))?;
@@ -85,11 +85,11 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
             (web(&saved.config, &saved.catalogue, false)?, sources::fed(saved.engine));
         let follower =
             saved.gathered.is_none().then(|| files::follow::saved(&inputs.from, before, saved.keys, sink));
-        (driver, follower.into_iter().flatten().collect(), saved.config, web)
+        (driver, follower.into_iter().flatten().collect(), web)
     };
     let report = driver.engine().report();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on {url}");
-    run(driver, listener, site(report, web, guard, &config), stop).await;
+    run(driver, listener, site(report, web, guard), stop).await;
     Ok(())
 }
 
@@ -112,7 +112,7 @@ pub async fn demo(listening: Listening) -> Result<()> {
          Status    {url}/\n  Metrics   {url}/metrics\n  JSON      {url}/api/v1/subjects\n\n"
     ))?;
     tracing::info!("listening on {url}");
-    run(driver, listener, site(report, web, guard, &config), stop).await;
+    run(driver, listener, site(report, web, guard), stop).await;
     Ok(())
 }
 
@@ -120,13 +120,8 @@ fn web(config: &Config, catalogue: &Catalogue, demo: bool) -> Result<Web> {
     Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, demo)
 }
 
-fn site(report: SharedReport, web: Web, guard: Guard, config: &Config) -> Site {
-    Site {
-        report: Box::new(move || engine::snapshot(&report)),
-        with_message: config.metrics.message,
-        web,
-        guard,
-    }
+fn site(report: SharedReport, web: Web, guard: Guard) -> Site {
+    Site { report: Box::new(move || engine::snapshot(&report)), web, guard }
 }
 
 fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {

@@ -15,7 +15,7 @@ impl Engine {
         self.fleet_changed |= matches!(key.kind, Kind::Deployment | Kind::AddressPool);
         self.memory_changed |= matches!(key.kind, Kind::MagnumCluster | Kind::Boot);
         if let Some(Body::Quotas(quotas)) = object.map(|object| &object.body) {
-            let published = PublishedQuotas { quotas: quotas.clone(), encoded: Default::default() };
+            let published = PublishedQuotas::new(quotas.clone());
             self.published().quotas.insert(key.clone(), Arc::new(published));
         } else if key.kind == Kind::Quotas {
             self.published().quotas.remove(key);

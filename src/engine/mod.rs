@@ -147,10 +147,11 @@ impl Engine {
         if let Some(root) = object.key.kind.implies() {
             self.put(Object::outside(Key::new(root, "", ""), None, crate::facts::Body::Empty));
         }
-        if Platform::may_be_root(&object) && self.store.get(&object.key).is_none() {
+        let earlier = self.store.get(&object.key);
+        if earlier.is_none() && Platform::may_be_root(&object) {
             self.dirty.insert(object.key.clone());
         }
-        if self.store.get(&object.key) != Some(&object) {
+        if earlier != Some(&object) {
             self.publish_fact(&object.key, Some(&object));
             self.store.put(object);
         }
@@ -229,13 +230,14 @@ impl Engine {
         self.memory_changed |= remembered != Some(&memory);
         self.memories.insert(key.clone(), memory);
         self.set_wants(key, verdict.wants, verdict.waiting);
-        if earlier.as_ref().is_none_or(|earlier| earlier.subject != verdict.subject) {
+        let fresh = Published::new(verdict.subject, self.config.metrics.message);
+        if earlier.as_deref() != Some(&fresh) {
             let was = earlier
                 .map(|it| (it.subject.state, it.subject.cause.as_ref().map(|cause| cause.code.clone())));
             self.memory_changed |=
-                verdict.subject.state.is_alarming() || was.as_ref().is_some_and(|was| was.0.is_alarming());
-            self.log_change(was, &verdict.subject);
-            self.publish(key, verdict.subject);
+                fresh.subject.state.is_alarming() || was.as_ref().is_some_and(|was| was.0.is_alarming());
+            self.log_change(was, &fresh.subject);
+            self.published().subjects.insert(key.clone(), Arc::new(fresh));
         }
     }
 
@@ -258,7 +260,7 @@ impl Engine {
     }
 
     fn publish(&mut self, key: &Key, subject: Subject) {
-        let published = Arc::new(Published { subject, encoded: Default::default() });
+        let published = Arc::new(Published::new(subject, self.config.metrics.message));
         self.published().subjects.insert(key.clone(), published);
     }
 

@@ -46,6 +46,8 @@ pub fn fold(store: &mut Store, catalogue: &Catalogue, remark: Remark, now: Times
             let first = first.max(notes.succeeded);
             let mut note = Note { code, detail: detail.unwrap_or_default(), text, origin, first, last };
             let Some(slot) = notes.errors.iter_mut().find(|slot| slot.code == note.code) else {
+                // Most objects never have a second.
+                notes.errors.reserve_exact(1);
                 notes.errors.push(note);
                 return notes.errors.sort_by(|one, other| one.code.cmp(&other.code));
             };

@@ -11,10 +11,9 @@ use tokio::time::Instant;
 use super::state_file::StateFile;
 use super::{Engine, notes};
 use crate::platforms::Want;
-use crate::sources::Update;
+use crate::sources::{BEAT, Update, until_beat};
 
-/// Updates that arrive within this time are judged together.
-const BATCH: Duration = Duration::from_millis(200);
+const LOAD_POLL: Duration = Duration::from_millis(50);
 /// The longest that the first report waits for a source.
 const LOAD_LIMIT: Duration = Duration::from_secs(120);
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -73,7 +72,7 @@ impl Driver {
     pub async fn load(&mut self, now: Option<Timestamp>) {
         let limit = Instant::now() + LOAD_LIMIT;
         loop {
-            self.collect(Instant::now() + BATCH / 4).await;
+            self.collect(Instant::now() + LOAD_POLL).await;
             let late = Instant::now() >= limit;
             if late {
                 self.engine.health.stop_waiting();
@@ -91,7 +90,7 @@ impl Driver {
     pub async fn follow(&mut self) {
         let (mut saved, mut swept) = (Instant::now(), Instant::now());
         loop {
-            self.collect(Instant::now() + BATCH).await;
+            self.collect(Instant::now() + until_beat(BEAT / 2)).await;
             self.judge(Timestamp::now());
             if saved.elapsed() >= SAVE_INTERVAL {
                 self.save().await;

@@ -84,7 +84,6 @@ fn limit_series(subject: &mut Subject) {
             .warnings
             .push(format!("it has over {MAX_SERIES} series, and the rest are left out of the metrics"));
     }
-    subject.samples.shrink_to_fit();
 }
 
 /// An assessment, with what the budget and the memory add to it.

@@ -1,9 +1,14 @@
 //! Conditions, and Cluster API's two sets of them.
 
+use std::collections::HashSet;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
+
 use jiff::Timestamp;
+use once_cell::sync::Lazy;
 use serde::Deserialize;
 
-use super::{Str, bounded};
+use super::{MAX_TEXT, Str, head};
 
 /// Types for which True is the abnormal value.
 const TRUE_IS_ABNORMAL: &[&str] = &[
@@ -20,7 +25,7 @@ const TRUE_IS_ABNORMAL: &[&str] = &[
     "Failing",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 pub enum Status {
     True,
     False,
@@ -39,21 +44,77 @@ impl Status {
     }
 }
 
+/// A fleet has a hundred thousand conditions, which say a few hundred things. So they share what they say.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Wire")]
 pub struct Condition {
-    #[serde(rename = "type")]
+    said: Arc<Said>,
+    /// Microseconds, in a third of the room of an optional time.
+    since: i64,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Said {
     pub name: Str,
-    #[serde(default)]
     pub status: Status,
-    #[serde(default)]
     pub reason: Str,
-    #[serde(default)]
     pub message: Box<str>,
-    #[serde(rename = "lastTransitionTime")]
-    pub since: Option<Timestamp>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Wire {
+    r#type: Str,
+    #[serde(default)]
+    status: Status,
+    #[serde(default)]
+    reason: Str,
+    #[serde(default)]
+    message: String,
+    last_transition_time: Option<Timestamp>,
+}
+
+/// It is emptied when full, so that ever new reasons cannot fill memory.
+const MAX_SHARED: usize = 4096;
+static SHARED: Lazy<Mutex<HashSet<Arc<Said>>>> = Lazy::new(Mutex::default);
+
+/// Only what is short and has no message is likely to be said again.
+fn shared(said: Said) -> Arc<Said> {
+    if !said.message.is_empty() || said.name.len() + said.reason.len() > 256 {
+        return Arc::new(said);
+    }
+    let mut known = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(same) = known.get(&said) {
+        return same.clone();
+    }
+    if known.len() >= MAX_SHARED {
+        known.clear();
+    }
+    let said = Arc::new(said);
+    known.insert(said.clone());
+    said
+}
+
+impl From<Wire> for Condition {
+    fn from(Wire { r#type: name, status, reason, message, last_transition_time }: Wire) -> Self {
+        let said = shared(Said { name, status, reason, message: head(&message, MAX_TEXT).into() });
+        Self { said, since: last_transition_time.map_or(i64::MIN, Timestamp::as_microsecond) }
+    }
+}
+
+impl Deref for Condition {
+    type Target = Said;
+
+    fn deref(&self) -> &Said {
+        &self.said
+    }
 }
 
 impl Condition {
+    pub fn since(&self) -> Option<Timestamp> {
+        (self.since != i64::MIN).then(|| Timestamp::from_microsecond(self.since).ok())?
+    }
+
     pub fn is_true(&self) -> bool {
         self.status == Status::True
     }
@@ -84,13 +145,9 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    pub fn new(mut list: Vec<Condition>) -> Self {
-        for condition in &mut list {
-            if condition.message.len() > super::MAX_TEXT {
-                condition.message = bounded(&condition.message).into();
-            }
-        }
-        Self { list: list.into(), old: false }
+    pub fn new(list: Vec<Condition>) -> Self {
+        // A copy of the right size: shrinking in place would leave a hole behind each list.
+        Self { list: list.as_slice().into(), old: false }
     }
 
     pub fn old(list: Vec<Condition>) -> Self {
@@ -114,6 +171,6 @@ impl Conditions {
     }
 
     pub fn true_since(&self, name: &str) -> Option<Timestamp> {
-        self.when_true(name)?.since
+        self.when_true(name)?.since()
     }
 }

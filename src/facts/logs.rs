@@ -23,7 +23,7 @@ const STARTED: &str = "Starting workers";
 const MISSING_KIND: &[&str] = &["no matches for kind", "if kind is a CRD"];
 
 static KOPF: Lazy<Regex> = Lazy::new(|| {
-    Regex::new(r"^\[(\S+ [\d:]+),\d+\] \S+\s+\[(\w+)\s*\] \[([^/\]\s]+)/([^\]\s]+)\] (.*)")
+    Regex::new(r"^\[(\S+ [\d:]+),\d+\] \S+\s+\[([[:word:]]+)\s*\] \[([^/\]\s]+)/([^\]\s]+)\] (.*)")
         .expect("a valid pattern")
 });
 

@@ -15,6 +15,7 @@ pub mod magnum;
 pub mod metal;
 pub mod native;
 pub mod object;
+mod objects;
 pub mod plan;
 pub mod store;
 pub mod sunbeam;

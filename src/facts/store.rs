@@ -1,11 +1,12 @@
 //! The facts that are known now, and the topics by which a judgement notices that they changed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::objects::Objects;
 use super::{Key, Kind, Object, Origin, Str, Workload};
 
 /// Something that a judgement can read, as a hash. A collision costs only a needless judgement.
@@ -84,11 +85,16 @@ pub struct Notes {
     pub succeeded: Option<Timestamp>,
 }
 
+impl Notes {
+    /// When anything was last said.
+    pub fn latest(&self) -> Option<Timestamp> {
+        self.errors.iter().map(|note| note.last).chain([self.progressed, self.succeeded]).max().flatten()
+    }
+}
+
 #[derive(Default)]
 pub struct Store {
-    objects: BTreeMap<Key, Object>,
-    /// Kind, what it is a member of, namespace, name.
-    members: BTreeSet<(Kind, Str, Str, Str)>,
+    objects: Objects,
     notes: BTreeMap<Key, Notes>,
     /// By kind and namespace, where the empty namespace stands for all. Logs are under `Kind::Controller`.
     coverage: BTreeMap<(Kind, Str), Coverage>,
@@ -108,47 +114,32 @@ impl Store {
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Object> {
-        self.objects
-            .range(Key::new(kind, "", "")..)
-            .map(|(_, it)| it)
-            .take_while(move |it| it.key.kind == kind)
+        self.objects.of_kind(kind)
     }
 
     pub fn members(&self, kind: Kind, of: &str, namespace: Option<&str>) -> Vec<&Object> {
-        let start = (kind, Str::from(of), Str::from(namespace.unwrap_or_default()), Str::default());
-        (self.members.range(start..))
-            .take_while(|it| {
-                it.0 == kind && it.1 == of && namespace.is_none_or(|namespace| it.2 == namespace)
-            })
-            .filter_map(|(_, _, namespace, name)| self.get(&Key::new(kind, namespace, name)))
-            .collect()
+        self.objects.members(kind, of, namespace)
     }
 
     pub fn put(&mut self, object: Object) {
-        if self.get(&object.key) == Some(&object) {
-            return;
-        }
         self.remove(&object.key);
-        if let Some(membership) = self.touch(&object) {
-            self.members.insert(membership);
-        }
-        self.objects.insert(object.key.clone(), object);
+        self.touch(&object);
+        self.objects.insert(object);
     }
 
     pub fn remove(&mut self, key: &Key) {
-        if let Some(object) = self.objects.remove(key)
-            && let Some(membership) = self.touch(&object)
-        {
-            self.members.remove(&membership);
+        if let Some(object) = self.objects.remove(key) {
+            self.touch(&object);
         }
     }
 
-    fn touch(&mut self, object: &Object) -> Option<(Kind, Str, Str, Str)> {
-        let Key { kind, namespace, name } = &object.key;
+    fn touch(&mut self, object: &Object) {
+        let Key { kind, namespace, .. } = &object.key;
         self.changed.extend([Topic::object(&object.key), Topic::all(*kind)]);
-        let of = object.member_of.as_ref()?;
-        self.changed.extend([Some(namespace.as_str()), None].map(|within| Topic::members(*kind, of, within)));
-        Some((*kind, of.clone(), namespace.clone(), name.clone()))
+        if let Some(of) = &object.member_of {
+            self.changed
+                .extend([Some(namespace.as_str()), None].map(|within| Topic::members(*kind, of, within)));
+        }
     }
 
     pub fn coverage(&self, kind: Kind, namespace: &str) -> &Coverage {
@@ -182,7 +173,7 @@ impl Store {
 
     pub fn notes_mut(&mut self, key: &Key) -> &mut Notes {
         self.changed.push(Topic::object(key));
-        if !self.objects.contains_key(key) {
+        if self.get(key).is_none() {
             self.changed.push(Topic::notes(key.kind, &key.namespace));
         }
         self.notes.entry(key.clone()).or_default()
@@ -196,18 +187,9 @@ impl Store {
     /// Forgets what was said about objects that are gone, oldest first, until `keep` of them are left and none
     /// is from before `cutoff`.
     pub fn forget_notes(&mut self, cutoff: Timestamp, keep: usize) {
-        let latest = |notes: &Notes| {
-            notes
-                .errors
-                .iter()
-                .map(|note| note.last)
-                .chain([notes.progressed, notes.succeeded])
-                .max()
-                .flatten()
-        };
         let mut orphans: Vec<_> = (self.notes.iter())
-            .filter(|(key, _)| key.kind != Kind::Controller && !self.objects.contains_key(key))
-            .map(|(key, notes)| (latest(notes), key.clone()))
+            .filter(|(key, _)| key.kind != Kind::Controller && self.get(key).is_none())
+            .map(|(key, notes)| (notes.latest(), key.clone()))
             .collect();
         orphans.sort();
         let excess = orphans.len().saturating_sub(keep);

@@ -83,8 +83,10 @@ impl Meta {
 
 /// On failure the text is read a second time, to name the field. Tracking the path costs too much to do always.
 pub fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
-    serde_json::from_slice(json).map_err(|plain| {
-        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_slice(json)) {
+    // One check of the whole is much faster than the parser's check of each string.
+    let text = std::str::from_utf8(json).map_err(|_| "not valid UTF-8")?;
+    serde_json::from_str(text).map_err(|plain| {
+        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)) {
             Err(error) => format!("{}: {}", error.path(), complaint(error.inner())),
             Ok(_) => complaint(&plain),
         }

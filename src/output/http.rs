@@ -1,16 +1,11 @@
 //! The HTTP server. Every reply comes from the last report, so none waits for an upstream.
 
 use std::convert::Infallible;
-use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use http::request::Parts;
 use http::{Method, Response, StatusCode, header};
-use http_body_util::Full;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -20,6 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio_rustls::TlsAcceptor;
 
+use super::body::{Body, Text};
 use super::guard::Guard;
 use super::web::{self, Document, Web};
 use super::{json, metrics};
@@ -28,14 +24,13 @@ use crate::report::Report;
 /// Also how long an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
-/// Each reply is built whole in memory.
+/// Each reply but a scrape is built whole in memory.
 const MAX_RENDERS: usize = 4;
 
 const TEXT: &str = "text/plain; charset=utf-8";
 
 pub struct Site {
     pub report: Box<dyn Fn() -> Report + Send + Sync>,
-    pub with_message: bool,
     pub web: Web,
     pub guard: Guard,
 }
@@ -43,16 +38,16 @@ pub struct Site {
 struct Reply {
     status: StatusCode,
     content_type: &'static str,
-    body: String,
+    body: Text,
 }
 
 impl Reply {
     fn ok(content_type: &'static str, body: impl Into<String>) -> Self {
-        Self { status: StatusCode::OK, content_type, body: body.into() }
+        Self { status: StatusCode::OK, content_type, body: Text::Whole(body.into()) }
     }
 
     fn refusal(status: StatusCode, text: &str) -> Self {
-        Self { status, content_type: TEXT, body: format!("{text}\n") }
+        Self { status, content_type: TEXT, body: Text::Whole(format!("{text}\n")) }
     }
 }
 
@@ -101,7 +96,7 @@ async fn answer(
     site: Arc<Site>,
     renders: Arc<Semaphore>,
     request: Parts,
-) -> Result<Response<Full<Bytes>>, Infallible> {
+) -> Result<Response<Body>, Infallible> {
     // A kubelet's probes have no password, and these two tell nothing.
     let is_probe = matches!(request.uri.path(), "/healthz" | "/readyz");
     if !is_probe && !site.guard.admits(&request.headers).await {
@@ -117,7 +112,7 @@ async fn answer(
     }))
 }
 
-fn respond(site: &Site, request: &Parts) -> Response<Full<Bytes>> {
+fn respond(site: &Site, request: &Parts) -> Response<Body> {
     let offers =
         request.headers.get_all(header::ACCEPT_ENCODING).iter().filter_map(|value| value.to_str().ok());
     finish(route(site, request), offers.flat_map(|value| value.split(',')).any(is_gzip))
@@ -140,13 +135,19 @@ fn route(site: &Site, request: &Parts) -> Reply {
             Reply::refusal(StatusCode::SERVICE_UNAVAILABLE, "The sources are still loading.")
         }
         "/readyz" => Reply::ok(TEXT, "ok\n"),
-        "/metrics" => Reply::ok(
-            metrics::CONTENT_TYPE,
-            metrics::render(&report, now, site.with_message) + &metrics::process(),
-        ),
+        "/metrics" => {
+            let pieces = metrics::Scrape::new(&report, now).chain([metrics::process()]);
+            Reply {
+                status: StatusCode::OK,
+                content_type: metrics::CONTENT_TYPE,
+                body: Text::Pieces(Box::new(pieces)),
+            }
+        }
         "/api/v1/subjects" => Reply::ok("application/json", json::render(&report, now)),
         _ => match site.web.get(&request.uri, &report, now) {
-            Ok(Document { status, content_type, body }) => Reply { status, content_type, body },
+            Ok(Document { status, content_type, body }) => {
+                Reply { status, content_type, body: Text::Whole(body) }
+            }
             Err(error) => {
                 tracing::error!("cannot render a page: {error:#}");
                 Reply::refusal(StatusCode::INTERNAL_SERVER_ERROR, "Internal error.")
@@ -155,12 +156,7 @@ fn route(site: &Site, request: &Parts) -> Reply {
     }
 }
 
-fn finish(reply: Reply, gzip: bool) -> Response<Full<Bytes>> {
-    let compress = |body: &str| {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-        encoder.write_all(body.as_bytes()).and_then(|()| encoder.finish()).ok()
-    };
-    let compressed = if gzip { compress(&reply.body) } else { None };
+fn finish(reply: Reply, gzip: bool) -> Response<Body> {
     let mut headers = vec![
         (header::CONTENT_TYPE, reply.content_type),
         (header::VARY, "Accept-Encoding"),
@@ -169,8 +165,8 @@ fn finish(reply: Reply, gzip: bool) -> Response<Full<Bytes>> {
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-cache"),
     ];
-    headers.extend(compressed.is_some().then_some((header::CONTENT_ENCODING, "gzip")));
-    let mut response = Response::new(Full::from(compressed.unwrap_or_else(|| reply.body.into_bytes())));
+    headers.extend(gzip.then_some((header::CONTENT_ENCODING, "gzip")));
+    let mut response = Response::new(reply.body.into_body(gzip));
     *response.status_mut() = reply.status;
     response
         .headers_mut()

@@ -21,7 +21,8 @@ pub fn condition_samples<'a>(
     objects.flat_map(|(object, all)| {
         object.conditions.iter().filter(move |condition| all || condition.is_abnormal()).map(|condition| {
             // Old summaries append the child that they quote, which changes with each Machine.
-            let reason = condition.reason.split(" @ ").next().unwrap_or_default();
+            let own = condition.reason.split_once('@').and_then(|(own, _)| own.strip_suffix(' '));
+            let reason = own.unwrap_or(&condition.reason);
             let key = &object.key;
             let labels =
                 [key.kind.name(), &key.name, word(&condition.name), condition.status.as_str(), word(reason)];

@@ -88,7 +88,7 @@ pub(super) fn down(view: &View, controller: Controller) -> Option<Finding> {
         .filter(|pod| deployment.selects(pod))
         .find_map(|pod| pod.trouble());
     let unavailable = object.conditions.when_false("Available");
-    let since = unavailable.and_then(|condition| condition.since);
+    let since = unavailable.and_then(|condition| condition.since());
     if since.is_some_and(|since| !view.has_passed(since, RESTART)) {
         return None;
     }

@@ -1,14 +1,15 @@
 //! The verdicts, as everything downstream reads them. All text in here has been redacted.
 
+pub mod exposition;
 pub mod metric;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use once_cell::sync::OnceCell;
 use serde::{Deserialize, Serialize};
 
+use exposition::Encoded;
 pub use metric::{Metric, Sample};
 
 use crate::causes::Owner;
@@ -121,7 +122,7 @@ pub struct Subject {
     /// Settings on the subject that could not be used, and limits that it has passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// Conditions, and the platform's own gauges.
+    /// Conditions, and the platform's own gauges. Empty once it is published.
     #[serde(skip)]
     pub samples: Vec<Sample>,
 }
@@ -208,11 +209,17 @@ pub fn quota_labels<'a>(quotas: &'a Quotas, resource: &'a str) -> [&'a str; 6] {
     [&project.cloud, &project.region, &project.id, &project.name, quotas.service.name(), resource]
 }
 
-/// One service's quotas for one project, with a place for their encoded samples.
+/// One service's quotas for one project, and their samples.
 #[derive(Debug)]
 pub struct PublishedQuotas {
     pub quotas: Arc<Quotas>,
-    pub encoded: OnceCell<Encoded>,
+    pub encoded: Encoded,
+}
+
+impl PublishedQuotas {
+    pub fn new(quotas: Arc<Quotas>) -> Self {
+        Self { encoded: exposition::encode_quotas(&quotas), quotas }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -223,20 +230,20 @@ pub struct SourceHealth {
     pub last_success: Option<Timestamp>,
 }
 
-/// A subject with a place for its encoded samples, which last as long as it does not change.
-#[derive(Debug)]
+/// A subject and its samples, which are kept only in their encoded form.
+#[derive(Debug, PartialEq)]
 pub struct Published {
     pub subject: Subject,
-    pub encoded: OnceCell<Encoded>,
+    pub encoded: Encoded,
 }
 
-/// Lines of exposition, grouped by metric.
-#[derive(Debug, Default)]
-pub struct Encoded {
-    pub subject_labels: Box<str>,
-    pub text: Box<str>,
-    /// Where each metric's lines lie in `text`.
-    pub spans: Box<[(Metric, std::ops::Range<u32>)]>,
+impl Published {
+    pub fn new(subject: Subject, with_message: bool) -> Self {
+        Self {
+            encoded: exposition::encode(&subject, with_message),
+            subject: Subject { samples: Vec::new(), ..subject },
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, HashSet};
 use tokio::sync::mpsc;
 
 pub use seen::{Question, Seen, Witness};
-pub use tasks::Task;
+pub use tasks::{BEAT, Task, until_beat};
 
 use crate::facts::store::Coverage;
 use crate::facts::{Fact, Key, Kind, Object, Str, Workload};

@@ -37,7 +37,7 @@ pub fn updates(files: &[(impl AsRef<str>, impl AsRef<str>)], now: Timestamp) -> 
 
 /// Returns the report in every form. Panics if the scrape is not valid, or the text could steer a terminal.
 pub fn outputs(report: &Report, now: Timestamp) -> String {
-    let (scrape, mut series) = (metrics::render(report, now, true), HashSet::new());
+    let (scrape, mut series) = (metrics::render(report, now), HashSet::new());
     for line in scrape.split_terminator('\n').filter(|line| !line.starts_with("# ")) {
         assert!(SAMPLE.is_match(line), "not a valid sample: {line}");
         assert!(series.insert(line.rsplit_once(' ').map(|it| it.0)), "a series is there twice: {line}");

@@ -10,6 +10,7 @@ use crate::facts::Controller;
 use crate::facts::caas::run::RunParser;
 use crate::facts::logs::LogParser;
 use crate::sources::files::walk;
+use crate::sources::kube::list::{ListReader, drop_managed_fields};
 
 /// 2026-03-02T10:45:00Z
 const NOW: Timestamp = Timestamp::constant(1_772_448_300, 0);
@@ -20,6 +21,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("files", files),
     ("text", text),
     ("logs", logs),
+    ("list", list),
     ("archive", archive),
     ("bundle", bundle),
     ("redact", secrets),
@@ -55,6 +57,20 @@ fn logs(data: &[u8]) {
     }
     run.snapshot("pod", true);
     assert_eq!(scrub::logs::text(text.lines(), &[]).lines().count(), text.lines().count());
+}
+
+/// What serde takes for a list gives as many items when it is streamed.
+fn list(data: &[u8]) {
+    let (mut reader, mut count) = (ListReader::default(), 0);
+    let outcome = reader.push(data, |_| count += 1).and_then(|()| reader.finish(|_| count += 1));
+    let Ok(whole) = serde_json::from_slice::<serde_json::Value>(data) else { return };
+    let mut lighter = data.to_vec();
+    drop_managed_fields(&mut lighter);
+    assert!(serde_json::from_slice::<serde_json::Value>(&lighter).is_ok());
+    // serde keeps the last of two fields of one name.
+    if outcome.is_ok() && memchr::memmem::find_iter(data, b"items").count() == 1 && !data.contains(&b'\\') {
+        assert_eq!(count, whole["items"].as_array().map_or(0, Vec::len));
+    }
 }
 
 fn archive(data: &[u8]) {

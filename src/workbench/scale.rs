@@ -49,8 +49,9 @@ pub fn run(lines: &str, copies: usize) -> Result<String> {
         }
     }
     timed(&mut load, || engine.judge(now));
-    let render = |engine: &Engine| metrics::render(&engine::snapshot(&engine.report()), now, true);
-    let series = timed(&mut load, || render(&engine)).lines().filter(|line| !line.starts_with('#')).count();
+    let render = |engine: &Engine| metrics::Scrape::new(&engine::snapshot(&engine.report()), now);
+    let count = |piece: String| piece.lines().filter(|line| !line.starts_with('#')).count();
+    let series: usize = render(&engine).map(count).sum();
 
     let is_ready = |(kind, json): &&(Kind, &str)| *kind == Kind::Machine && json.contains("\"Running\"");
     let machines: Vec<_> = objects.iter().filter(is_ready).collect();
@@ -62,8 +63,7 @@ pub fn run(lines: &str, copies: usize) -> Result<String> {
             timed(&mut update, || feed(&mut engine, Kind::Machine, &json, now).map(|()| engine.judge(now)))?;
         }
     }
-    render(&engine);
-    (0..SCRAPES).for_each(|_| drop(timed(&mut scrape, || render(&engine))));
+    (0..SCRAPES).for_each(|_| timed(&mut scrape, || render(&engine).for_each(drop)));
     let figures = json!({
         "clusters": engine::snapshot(&engine.report()).subjects.len(),
         "load_cpu_seconds": load.as_secs_f64(),

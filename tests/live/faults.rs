@@ -44,6 +44,10 @@ fn what_was_deleted_before_a_watch_gets_410_gone_is_dropped_and_nothing_else() {
     let lab = Lab::with_cluster_api();
     starved(&lab);
     let doomed = Cluster::new("team-a", "doomed").at(Step::Ready).apply(&lab.api);
+    // More than a page of the second list.
+    for number in 0..200 {
+        lab.api.apply(&Cluster::new("team-b", &format!("other-{number}")).object());
+    }
     let (api, gap_is_over, expired) =
         (Arc::clone(&lab.api), Arc::new(AtomicBool::new(false)), AtomicBool::new(false));
     let over = Arc::clone(&gap_is_over);
@@ -77,7 +81,10 @@ fn what_was_deleted_before_a_watch_gets_410_gone_is_dropped_and_nothing_else() {
         metrics.verdict("doomed").is_empty()
     });
     let lists = front.requests().into_iter().filter(|it| it.path.ends_with("/clusters") && !it.flag("watch"));
-    assert_eq!(lists.count(), 2);
+    let asked: Vec<_> =
+        lists.map(|it| ["resourceVersion", "continue"].map(|key| it.query.contains_key(key))).collect();
+    assert_eq!(asked, [[true, false], [false, false], [false, true]], "only the first is from the cache");
+    assert_eq!(server.report().subjects().len(), 201);
     assert!(!server.log().contains("WARN"), "an expired place is routine: {}", server.log());
 }
 

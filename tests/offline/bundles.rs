@@ -1,14 +1,14 @@
-//! A bundle of format 1, which every later release must open. Never rewrite its files: add a new format beside it.
+//! Bundles that a release wrote, which every later one must open. Never rewrite one: add another beside it.
 
 use std::fs;
+use std::process::Command;
 
-use serde_json::Value;
 use walkdir::WalkDir;
 
 use crate::archives::gzip;
 use crate::support::bundle::comparable;
 use crate::support::paths::in_repository;
-use crate::support::process::Finished;
+use crate::support::process::{Finished, run};
 use crate::support::report::Report;
 use crate::workspace::{Workspace, assert_has, assert_refused};
 
@@ -32,12 +32,16 @@ fn explain(workspace: &Workspace, more: &[&str]) -> Finished {
 fn every_kept_bundle_gives_the_verdicts_that_it_was_gathered_with() {
     let folders: Vec<_> =
         fs::read_dir(in_repository(BUNDLES)).unwrap().map(|it| it.unwrap().path()).collect();
-    assert!(folders.len() >= 5);
+    assert!(folders.len() >= 10);
     for folder in folders {
-        let gathered: Value =
-            serde_json::from_slice(&fs::read(folder.join("verdicts.json")).unwrap()).unwrap();
+        let gathered = match folder.is_dir() {
+            true => fs::read_to_string(folder.join("verdicts.json")).unwrap(),
+            false => {
+                run(Command::new("tar").arg("-xzOf").arg(&folder).arg("stagewatch-bundle/verdicts.json"))
+            }
+        };
         let finished = explain(&Workspace::new(), &[folder.to_str().unwrap()]);
-        let (report, gathered) = (Report::parse(&finished.stdout), Report(gathered));
+        let (report, gathered) = (Report::parse(&finished.stdout), Report::parse(&gathered));
         assert_eq!(report.0["now"], gathered.0["now"]);
         assert_eq!(report.subjects().len(), gathered.subjects().len(), "{folder:?}");
         for name in gathered.subjects().iter().map(|subject| subject["name"].as_str().unwrap()) {

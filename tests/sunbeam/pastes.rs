@@ -169,3 +169,11 @@ fn the_juju_files_of_every_case_give_the_same_units_and_statuses_as_tables() {
     assert!(!cases.is_empty());
     cases.iter().for_each(|models| assert_same_units(models, str::to_owned));
 }
+
+#[test]
+fn yaml_from_a_terminal_may_have_spaces_after_its_lines_and_a_status_in_lower_case() {
+    let text = "k8s-plan: locked  \n$ sunbeam cluster list -f yaml\nnode1:  \n  status: online  \n  roles: [control]  \n";
+    let metrics = Metrics::parse(explain_paste(text, "prometheus").stdout);
+    assert_eq!(metrics.value("sunbeam_plan_locked", &[("plan", "k8s-plan")]), Some(1.0));
+    assert_eq!(metrics.value("sunbeam_member_status", &[("status", "ONLINE")]), Some(1.0));
+}

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::path::Path;
 use std::process::Command;
 
 use flate2::read::GzDecoder;
@@ -30,7 +31,8 @@ impl Bundle {
         // A way to look at a test's bundle, and to make the fixture of a new format.
         if let Some(folder) = std::env::var_os("KEEP_BUNDLES") {
             let test = std::thread::current().name().unwrap().replace("::", "-");
-            fs::copy(&path, std::path::Path::new(&folder).join(test + ".tar.gz")).unwrap();
+            let mut names = (1..).map(|number| Path::new(&folder).join(format!("{test}-{number}.tar.gz")));
+            fs::copy(&path, names.find(|name| !name.exists()).unwrap()).unwrap();
         }
         let (mut text, mut live) = (String::new(), Value::Null);
         for entry in tar::Archive::new(GzDecoder::new(File::open(&path).unwrap())).entries().unwrap() {

@@ -11,14 +11,14 @@ causes:
     shared_through: project
     from_cloud: true
     patterns:
-      - 'Quota exceeded for resources: \[\\?u?''(?P<detail>\w+)'
-      - 'exceeded for quota \\?''(?P<detail>[\w.-]+)'
-      - 'exceeds allowed (?P<detail>[\w.-]+) quota'
+      - 'Quota exceeded for resources: \[\\?u?''(?P<detail>[[:word:]]+)'
+      - 'exceeded for quota \\?''(?P<detail>[[:word:].-]+)'
+      - 'exceeds allowed (?P<detail>[[:word:].-]+) quota'
       - 'Quota exceeded for (?P<detail>cores|instances|ram|key_pairs|metadata_items)'
       - 'Quota exceeded, too many (?P<detail>server groups|servers in group|key pairs)'
       - 'Quota has been met for resources: (?P<detail>[A-Za-z0-9 ]*[A-Za-z0-9])'
       - 'The number of defined (?P<detail>port)s: \d+ is over the limit'
-      - 'is over a limit for \[Resource (?P<detail>[\w:]+)'
+      - 'is over a limit for \[Resource (?P<detail>[[:word:]:]+)'
       - 'Maximum number of (?P<detail>port)s exceeded'
       - 'Maximum number of (?P<detail>volumes) allowed'
       - 'reached the maximum (?P<detail>clusters) per project'
@@ -60,7 +60,7 @@ causes:
     from_cloud: true
     patterns:
       - '(?s)"https?://(?P<detail>[^/:"\\]+).*(?:dial tcp|i/o timeout|TLS handshake timeout|connection reset|Client\.Timeout|": EOF)'
-      - '(?s)accessing \[\w+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
+      - '(?s)accessing \[[:word:]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
       - dial tcp|no such host|i/o timeout|connection refused|connection timed out|got 50[234]|service is currently unable to handle the request
     unless: *kubernetes_api
     next_steps:

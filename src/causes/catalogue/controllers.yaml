@@ -10,7 +10,7 @@ causes:
     owner: operator
     shared_through: controller
     patterns:
-      - 'no matches for kind \\?"(?P<detail>\w+)'
+      - 'no matches for kind \\?"(?P<detail>[[:word:]]+)'
       - no matches for kind|if kind is a CRD, it should be installed|ensure CRDs are installed first
     next_steps:
       - say: Find the kind that is missing

@@ -180,7 +180,7 @@ causes:
     impact: The unit handles no other event, and the charms that need it wait.
     owner: operator
     patterns:
-      - 'hook failed: "(?P<detail>[\w-]+)"'
+      - 'hook failed: "(?P<detail>[[:word:]-]+)"'
     next_steps:
       - use: juju_unit_log
       - use: charm_containers
@@ -208,9 +208,9 @@ causes:
     impact: That service is not configured, and does not run.
     owner: operator
     patterns:
-      - '\((?P<detail>[\w-]+)\) integration missing'
-      - 'Missing relation: (?P<detail>[\w-]+)'
-      - 'Missing (?P<detail>[\w-]+) integration'
+      - '\((?P<detail>[[:word:]-]+)\) integration missing'
+      - 'Missing relation: (?P<detail>[[:word:]-]+)'
+      - 'Missing (?P<detail>[[:word:]-]+) integration'
     next_steps:
       - use: no_sunbeam_running
       - use: juju_model_status

@@ -62,7 +62,7 @@ pub(super) fn listed_members(document: &Value) -> Option<Vec<Member>> {
     let mut members = Vec::new();
     for (key, value) in entries(document) {
         if value["status"].is_string() && value["roles"].is_array() {
-            let (status, roles) = (word(&value["status"]), bare_roles(&value["roles"]));
+            let (status, roles) = (member_status(&word(&value["status"])), bare_roles(&value["roles"]));
             members.push(Member { name: name(key), status, roles });
         }
         for (_, node) in
@@ -71,7 +71,7 @@ pub(super) fn listed_members(document: &Value) -> Option<Vec<Member>> {
             let roles = entries(&node["status"]).filter(|(role, _)| ROLES.contains(&role.as_str()));
             members.push(Member {
                 name: word(&node["hostname"]),
-                status: word(&node["status"]["cluster"]),
+                status: member_status(&word(&node["status"]["cluster"])),
                 roles: roles.map(|(role, status)| (name(role), word(status))).collect(),
             });
         }
@@ -122,9 +122,10 @@ fn rows(text: &str, first: &str) -> Vec<Row> {
 /// Old releases print `up` or `down`, and a narrow terminal cuts a word short.
 fn member_status(cell: &str) -> Str {
     let whole = |start| OFFLINE.into_iter().chain([ONLINE]).find(|status| status.starts_with(start));
+    let cell = &*cell.to_uppercase();
     match cell {
-        "up" => ONLINE.into(),
-        "down" => OFFLINE[0].into(),
+        "UP" => ONLINE.into(),
+        "DOWN" => OFFLINE[0].into(),
         _ => name(cell.strip_suffix('…').filter(|start| start.len() > 1).and_then(whole).unwrap_or(cell)),
     }
 }

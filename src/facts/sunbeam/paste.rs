@@ -43,7 +43,7 @@ pub fn failures(file_name: &str, said: &str) -> Vec<Part> {
 }
 
 fn yaml_answers(text: &str) -> Vec<Part> {
-    let (mut lines, mut parts) = (text.lines().peekable(), Vec::new());
+    let (mut lines, mut parts) = (text.lines().map(str::trim_end).peekable(), Vec::new());
     while let Some(first) = lines.find(|line| YAML_START.is_match(line)) {
         let rest = std::iter::from_fn(|| lines.next_if(|line| YAML_KEY.is_match(line)));
         let document = std::iter::once(first).chain(rest).collect::<Vec<_>>().join("\n");

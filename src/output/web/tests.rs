@@ -34,7 +34,7 @@ fn subject(name: &str, id: &str, state: State) -> Subject {
 
 fn fleet(subjects: impl IntoIterator<Item = Subject>) -> Report {
     let publish = |(index, subject): (usize, Subject)| {
-        let published = Published { subject, encoded: Default::default() };
+        let published = Published::new(subject, true);
         (Key::new(Kind::Cluster, "", &index.to_string()), Arc::new(published))
     };
     Report {
@@ -54,10 +54,7 @@ fn projects(quotas: impl IntoIterator<Item = Quota>) -> Report {
             name: name.as_str().into(),
         };
         let quotas = Arc::new(Quotas { project, service: Service::Nova, entries: vec![quota] });
-        (
-            Quotas::key("c", &name, Service::Nova),
-            Arc::new(PublishedQuotas { quotas, encoded: Default::default() }),
-        )
+        (Quotas::key("c", &name, Service::Nova), Arc::new(PublishedQuotas::new(quotas)))
     };
     Report { quotas: quotas.into_iter().enumerate().map(publish).collect(), ..fleet([]) }
 }

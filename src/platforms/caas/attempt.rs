@@ -159,17 +159,9 @@ impl<'a> Attempt<'a> {
     /// The Events of the newest pod that has gone.
     pub fn traces(&self) -> Option<(&'a Key, &'a Notes)> {
         let prefix = Key::new(Kind::JobPod, &self.object.key.namespace, &pod_prefix(&self.object.key.name));
-        let latest = |notes: &Notes| {
-            notes
-                .errors
-                .iter()
-                .map(|note| note.last)
-                .chain([notes.progressed, notes.succeeded])
-                .max()
-                .flatten()
-        };
         let gone = self.view.notes_of_the_gone(&prefix).into_iter();
-        gone.filter(|(_, notes)| latest(notes) >= self.object.created).max_by_key(|(_, notes)| latest(notes))
+        gone.filter(|(_, notes)| notes.latest() >= self.object.created)
+            .max_by_key(|(_, notes)| notes.latest())
     }
 
     /// Asks for its logs and for ARA's record. What was fetched is kept for as long as it is asked for.

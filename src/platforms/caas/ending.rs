@@ -97,7 +97,7 @@ impl<'a> Attempt<'a> {
         };
         if !pod.has_node {
             let refused = object.conditions.when_false("PodScheduled")?;
-            return Some(Finding::new(POD_UNSCHEDULABLE, &object.key, refused.text()).since(refused.since));
+            return Some(Finding::new(POD_UNSCHEDULABLE, &object.key, refused.text()).since(refused.since()));
         }
         let next = pod.containers.iter().find(|container| container.exit_code != Some(0));
         match next {
@@ -210,7 +210,7 @@ impl<'a> Attempt<'a> {
         };
         let mut finding = self.end(reported).with("job_name", &self.object.key.name);
         let (evidence, job) = (&mut finding.evidence, self.object.key.to_string());
-        evidence.since = evidence.since.or(failure.since);
+        evidence.since = evidence.since.or(failure.since());
         if evidence.chain.is_empty() && evidence.object != job {
             evidence.chain.push(Observation { object: job, message: failure.text().to_owned() });
         }

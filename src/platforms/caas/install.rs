@@ -123,7 +123,7 @@ fn succeeded(appliance: &Appliance, attempt: &Attempt, out: &mut Assessment) {
         return out.findings.push(finding);
     }
     if let Some(current) = &mut out.current {
-        current.progressed = attempt.success().and_then(|condition| condition.since);
+        current.progressed = attempt.success().and_then(|condition| condition.since());
     }
     out.longer_budget = None;
     out.findings.extend(operator::down(appliance.view));

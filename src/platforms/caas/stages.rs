@@ -58,7 +58,7 @@ pub fn place(position: Position, times: Times, out: &mut Assessment) {
 impl Attempt<'_> {
     /// `origin` is when the wait for its first pod began.
     pub fn times(&self, origin: Option<Timestamp>) -> Times {
-        let ended = self.success().and_then(|condition| condition.since);
+        let ended = self.success().and_then(|condition| condition.since());
         let began = self.record().and_then(|run| run.began);
         let Some(Try { object, pod }) = self.newest else {
             let is_first_wait = self.job.attempts == 0 || !self.is_running();

@@ -34,7 +34,7 @@ pub fn nodes(view: &View, tree: &Tree, past: Past, usual: Option<Timestamp>) -> 
         let waiting = tree.members_of(pool).filter(|member| member.machine.node.is_none());
         let unseen =
             pool.created.filter(|_| pool.conditions.iter().next().is_none() && past == Past::Unclear);
-        let times = said.map(|it| it.since).chain(waiting.map(|member| member.object.created));
+        let times = said.map(|it| it.since()).chain(waiting.map(|member| member.object.created));
         times.flatten().min().or(unseen)
     };
     let short_since = tree.short_pools().filter_map(fell_short).min().or(history::outage(tree));
@@ -73,7 +73,7 @@ fn rolling_since(view: &View, tree: &Tree, pool: &Object) -> Option<Timestamp> {
     sets.retain(|set| set.pool().is_some_and(|set| set.deployment.as_ref() == Some(&pool.key.name)));
     // With one MachineSet, the new one has yet to be made.
     let newest_set = sets.iter().filter_map(|set| set.created).max().filter(|_| sets.len() > 1);
-    let out_of_date = pool.conditions.when_false("MachinesSpecUpToDate").and_then(|it| it.since);
+    let out_of_date = pool.conditions.when_false("MachinesSpecUpToDate").and_then(|it| it.since());
     pool.conditions.true_since("RollingOut").or(out_of_date).or(newest_set)
 }
 
@@ -85,9 +85,9 @@ fn last_new_node(tree: &Tree, start: Option<Timestamp>) -> Option<Timestamp> {
 
 /// When a pause ended. The condition is also written at creation, and when Cluster API first gains it.
 fn resumed(cluster: &Object) -> Option<Timestamp> {
-    let since = cluster.conditions.when_false("Paused")?.since?;
+    let since = cluster.conditions.when_false("Paused")?.since()?;
     let written_with =
         |other: Option<Timestamp>| other.is_some_and(|at| since.duration_since(at).abs() < TOGETHER);
-    let deleting = cluster.conditions.get("Deleting").and_then(|condition| condition.since);
+    let deleting = cluster.conditions.get("Deleting").and_then(|condition| condition.since());
     (!written_with(cluster.created) && !written_with(deleting)).then_some(since)
 }

@@ -130,14 +130,14 @@ pub fn of_cluster_api(view: &View, tree: &Tree, stage: Option<&str>, out: &mut A
 
 fn last_step_forward(object: &Object) -> Option<Timestamp> {
     let good = object.conditions.iter().filter(|it| it.is_true() && !it.is_abnormal());
-    good.filter_map(|condition| condition.since).max()
+    good.filter_map(|condition| condition.since()).max()
 }
 
 /// The error in a condition that says that the management cluster would not take an object.
 fn refusal(view: &View, key: &Key, condition: &Condition) -> Option<Dated> {
     let refused = condition.reason.ends_with("TemplateCloningFailed")
         || condition.name == "TopologyReconciled" && condition.reason.ends_with("ReconcileFailed");
-    let mut error = shown(view, key, condition.text(), condition.since);
+    let mut error = shown(view, key, condition.text(), condition.since());
     if refused && error.code() == UNKNOWN && !is_noise(&condition.message) {
         error.finding.evidence.code = SPEC_REJECTED.into();
     }

@@ -43,7 +43,7 @@ fn awaits_first_node(tree: &Tree) -> bool {
 
 /// `Available` is False from creation until the cluster first works, so a later time means that it did.
 pub fn outage(tree: &Tree) -> Option<Timestamp> {
-    let since = tree.object.conditions.when_false("Available")?.since?;
+    let since = tree.object.conditions.when_false("Available")?.since()?;
     (since > tree.initialized_at()?).then_some(since)
 }
 
@@ -59,18 +59,18 @@ pub fn lost(member: &Member, past: Past) -> Option<Loss> {
         return None;
     }
     if let Some((_, condition)) = member.deleted_server() {
-        return Some(Loss { since: condition.since });
+        return Some(Loss { since: condition.since() });
     }
     let node = member.node_condition().filter(|_| !member.is_ready())?;
     let silent = matches!(&*node.reason, "NodeDeleted" | "NodeNotFound" | "NodeReadyUnknown")
         || ["stopped posting", "Ready is Unknown"].iter().any(|words| node.message.contains(words));
-    (silent || past != Past::NeverWorked && has_relapsed(member)).then_some(Loss { since: node.since })
+    (silent || past != Past::NeverWorked && has_relapsed(member)).then_some(Loss { since: node.since() })
 }
 
 /// For a node that is not Ready.
 fn has_relapsed(member: &Member) -> bool {
     let joined = member.machine.phase_since.or(member.object.created);
-    let since = member.node_condition().and_then(|condition| condition.since);
+    let since = member.node_condition().and_then(|condition| condition.since());
     since.zip(joined).is_some_and(|(since, joined)| since.duration_since(joined) > SETTLED)
 }
 

@@ -14,12 +14,12 @@ pub fn assess(view: &View, tree: &Tree, stage: Option<&str>, out: &mut Assessmen
     let failing = object.conditions.iter().filter(|it| it.is_false() && !it.message.is_empty());
     let failing = failing.filter(|it| !it.reason.starts_with("Waiting") && it.is_abnormal());
     let mut errors: Vec<Dated> = failing
-        .filter(|condition| !deleting || condition.since >= tree.object.deleted)
-        .map(|condition| errors::shown(view, key, &condition.message, condition.since))
+        .filter(|condition| !deleting || condition.since() >= tree.object.deleted)
+        .map(|condition| errors::shown(view, key, &condition.message, condition.since()))
         .collect();
     let said_so = !errors.is_empty();
 
-    let turned_true = object.conditions.iter().filter(|it| it.is_true()).filter_map(|it| it.since).max();
+    let turned_true = object.conditions.iter().filter(|it| it.is_true()).filter_map(|it| it.since()).max();
     let built_at = tree.object.conditions.true_since("InfrastructureReady");
     let from = if deleting { tree.object.deleted } else { turned_true.max(built_at).max(object.created) };
     let mut earlier: Vec<_> = errors::noted(key, view.notes(key), from).collect();

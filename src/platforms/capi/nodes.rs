@@ -84,7 +84,7 @@ fn unreachable(view: &View, tree: &Tree, stage: Option<&str>) -> Option<Finding>
     };
     let object = running.filter(|_| starting).map_or(tree.object, |member| member.object);
     let finding =
-        Finding::new(API_UNREACHABLE, &object.key, message).since(probe.and_then(|probe| probe.since));
+        Finding::new(API_UNREACHABLE, &object.key, message).since(probe.and_then(|probe| probe.since()));
     let finding = Finding { erasable: starting, routine: starting, ..finding };
     Some(match running {
         Some(member) => tree.place(member, finding),
@@ -122,6 +122,6 @@ fn of_member(tree: &Tree, member: &Member, stage: Option<&str>) -> Option<Findin
         && !tree.members.iter().any(Member::is_ready);
     let cni = stage == Some(ESSENTIAL_ADDONS) && (is_cni_message(&node.message) || all_unready);
     let finding = Finding::new(if cni { "cni_not_ready" } else { "node_not_ready" }, key, node.text())
-        .since(node.since);
+        .since(node.since());
     Some(Finding { routine: is_cni_message(&node.message) || all_unready, ..finding.erasable() })
 }

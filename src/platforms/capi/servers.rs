@@ -65,7 +65,7 @@ fn of_member(view: &View, tree: &Tree, member: &Member) -> Vec<Finding> {
     if tree.object.deleted.is_none()
         && let Some((object, condition)) = member.deleted_server()
     {
-        return vec![Finding::new("server_missing", &object.key, condition.text()).since(condition.since)];
+        return vec![Finding::new("server_missing", &object.key, condition.text()).since(condition.since())];
     }
     let going = tree.object.deleted.or(member.object.deleted);
     // Why a Machine that is being replaced got no server still explains its pool.
@@ -95,7 +95,7 @@ fn shown(view: &View, (object, server): Part<Server>, member: &Member) -> Vec<Da
             "" => continue,
             message => message,
         };
-        let mut error = errors::shown(view, key, text, condition.since);
+        let mut error = errors::shown(view, key, text, condition.since());
         if error.code() == UNKNOWN && matches!(reason, "InstanceStateError" | "InstanceCreateFailed") {
             error.finding.evidence.code = SERVER_ERROR.into();
         }

@@ -51,7 +51,7 @@ pub fn assess(view: &View, tree: &Tree, out: &mut Assessment) {
     let short = full == Some(false);
     let outage = history::outage(tree).filter(|_| past == Past::Worked);
     if past == Past::Worked {
-        losses.extend(tree.lost_connection().map(|probe| Loss { since: probe.since }));
+        losses.extend(tree.lost_connection().map(|probe| Loss { since: probe.since() }));
         // A scale-up ends `Available` too, and loses nothing.
         let unavailable = outage.is_some_and(|since| !short || history::is_repair(view, tree, since));
         losses.extend((unavailable || first_node == Some(false)).then_some(Loss { since: None }));

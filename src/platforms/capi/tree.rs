@@ -220,7 +220,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn ready_since(&self) -> Option<Timestamp> {
-        self.node_condition().filter(|condition| condition.is_true())?.since
+        self.node_condition().filter(|condition| condition.is_true())?.since()
     }
 
     /// The condition that says that its server was deleted, and the object that has it. `ready` stays true.

@@ -94,7 +94,7 @@ fn of_nodes(tree: &Tree, workload: &Workload, stage: &str) -> Vec<Finding> {
             None => Finding::new(code, &node.key, symptom)
                 .with("target_namespace", ccm.map_or(SYSTEM, |(_, addon)| &addon.target_namespace)),
         };
-        findings.push(finding.since(ready.since).erasable());
+        findings.push(finding.since(ready.since()).erasable());
     }
     findings
 }

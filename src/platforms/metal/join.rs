@@ -73,7 +73,7 @@ impl<'a> Join<'a> {
     pub fn lost_since(&self) -> Option<Timestamp> {
         let node = self.node.filter(|node| !is_ready(node))?;
         let ready = node.conditions.get("Ready")?;
-        ready.since.filter(|since| node.created.is_some_and(|at| since.duration_since(at) > SETTLED))
+        ready.since().filter(|since| node.created.is_some_and(|at| since.duration_since(at) > SETTLED))
     }
 
     pub fn explain(&self, view: &View, object: &Object, host: &Host, out: &mut Assessment) {

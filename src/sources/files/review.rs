@@ -62,7 +62,7 @@ impl Loader {
             Fact::Object(it) => it
                 .conditions
                 .iter()
-                .filter_map(|condition| condition.since)
+                .filter_map(|condition| condition.since())
                 .chain(it.created)
                 .max()
                 .max(it.sunbeam().and_then(|part| part.newest())),

@@ -39,11 +39,9 @@ impl ApiError {
 #[derive(Clone)]
 pub struct Api(Arc<RwLock<(kube::Client, String)>>);
 
-/// One page of a list. Its items are parsed one by one, so that a malformed one hides no other.
+/// A short list. Its items are parsed one by one, so that a malformed one hides no other.
 #[derive(Deserialize)]
 pub struct Page<'a> {
-    #[serde(default)]
-    pub metadata: PageMeta,
     #[serde(borrow)]
     pub items: Option<Vec<&'a RawValue>>,
 }
@@ -146,7 +144,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    async fn chunk(&mut self) -> Result<Option<Bytes>, ApiError> {
+    pub async fn chunk(&mut self) -> Result<Option<Bytes>, ApiError> {
         while let Some(frame) =
             timeout(self.patience, self.body.frame()).await.map_err(|_| ApiError::Timeout)?
         {

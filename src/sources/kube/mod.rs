@@ -7,6 +7,7 @@ mod controllers;
 mod discovery;
 mod job_logs;
 mod kubeconfig;
+pub mod list;
 mod logs;
 mod secrets;
 mod watch;

@@ -12,18 +12,18 @@ use serde_json::value::RawValue;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-use super::api::{Api, ApiError, PATIENCE, Page, query_escape};
+use super::api::{Api, ApiError, PATIENCE, PageMeta, query_escape};
+use super::list::{ListReader, OBJECT_CAP, drop_managed_fields};
 use crate::facts::store::Coverage;
-use crate::facts::{self, Fact, Kind, Str};
+use crate::facts::{self, Fact, Key, Kind, Str};
 use crate::sources::tasks::Backoff;
-use crate::sources::{Seen, Sink, Status, Task, Update, malformed};
+use crate::sources::{Seen, Sink, Status, Task, Update, malformed, until_beat};
 
 const PAGE_SIZE: usize = 200;
-const PAGE_CAP: usize = 512 << 20;
-/// etcd takes no object above 1.5 MiB by default.
-const EVENT_CAP: usize = 16 << 20;
 /// The server ends each watch after this long, which shows that the connection is alive.
 const WATCH_LENGTH: Duration = Duration::from_secs(45);
+/// A watch that had to wait this long has no backlog, so it can wait for the beat too.
+const CAUGHT_UP: Duration = Duration::from_millis(3);
 const WATCH_GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -102,7 +102,7 @@ struct Event<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Envelope {
-    metadata: super::api::PageMeta,
+    metadata: PageMeta,
     code: Option<u16>,
 }
 
@@ -146,10 +146,10 @@ impl Watcher {
         }
     }
 
-    fn parse(&self, json: &RawValue) -> Option<Fact> {
+    fn parse(&self, json: &str) -> Option<Fact> {
         let Target { kind, version, .. } = self.target;
-        self.sink.show(Seen::Object { kind, version, json: json.get() });
-        let json = json.get().as_bytes();
+        self.sink.show(Seen::Object { kind, version, json });
+        let json = json.as_bytes();
         facts::parse(kind, json).unwrap_or_else(|error| {
             tracing::warn!("{}", malformed(kind, json, &error));
             None
@@ -157,40 +157,46 @@ impl Watcher {
     }
 
     /// Returns the resource version to watch from.
-    async fn list(&mut self) -> Result<String, ApiError> {
-        let (mut keys, mut next) = (HashSet::new(), String::new());
+    ///
+    /// The first list may come from the server's cache, as client-go's does, which costs it a quarter of one from
+    /// etcd. A later one may not, or a server that lags could take a verdict back in time.
+    async fn list(&self) -> Result<String, ApiError> {
         let Target { kind, namespace, .. } = self.target.clone();
+        let (mut keys, mut place) =
+            (HashSet::new(), if self.listed { "" } else { "&resourceVersion=0" }.to_owned());
         loop {
-            let path = format!(
-                "{}?limit={PAGE_SIZE}&continue={}{}",
-                self.path,
-                query_escape(&next),
-                self.target.selector()
-            );
-            let body = self.api.get(&path, PATIENCE, PAGE_CAP).await?;
-            let Page { metadata, items } = serde_json::from_slice(&body).map_err(|_| ApiError::Malformed)?;
-            if metadata.resource_version.is_empty() {
-                return Err(ApiError::Malformed);
-            }
-            let mut facts = Vec::new();
-            for item in items.unwrap_or_default() {
-                let fact = self.parse(item);
-                keys.extend(match &fact {
-                    Some(Fact::Object(object)) => Some(object.key.clone()),
-                    // An object that has become malformed is not gone: what was known of it stays.
-                    None if kind != Kind::Event => facts::identify(kind, item.get().as_bytes()),
-                    _ => None,
-                });
-                facts.extend(fact);
-            }
-            drop(body);
-            self.sink.send(Update::Facts(facts)).await;
-            next = metadata.r#continue;
-            if next.is_empty() {
+            let path = format!("{}?limit={PAGE_SIZE}{place}{}", self.path, self.target.selector());
+            let PageMeta { r#continue, resource_version } = self.page(&path, &mut keys).await?;
+            if r#continue.is_empty() {
                 self.sink.send(Update::Listed { kind, namespace, keys }).await;
-                return Ok(metadata.resource_version);
+                return Ok(resource_version);
+            }
+            place = format!("&continue={}", query_escape(&r#continue));
+        }
+    }
+
+    async fn page(&self, path: &str, keys: &mut HashSet<Key>) -> Result<PageMeta, ApiError> {
+        let (kind, mut reply) = (self.target.kind, self.api.open(path, PATIENCE).await?);
+        let (mut reader, mut facts) = (ListReader::default(), Vec::new());
+        let mut parse = |item: &str| {
+            let fact = self.parse(item);
+            keys.extend(match &fact {
+                Some(Fact::Object(object)) => Some(object.key.clone()),
+                // An object that has become malformed is not gone: what was known of it stays.
+                None if kind != Kind::Event => facts::identify(kind, item.as_bytes()),
+                _ => None,
+            });
+            fact
+        };
+        while let Some(chunk) = reply.chunk().await? {
+            reader.push(&chunk, |item| facts.extend(parse(item)))?;
+            if facts.len() >= PAGE_SIZE / 4 {
+                self.sink.send(Update::Facts(std::mem::take(&mut facts))).await;
             }
         }
+        let metadata = reader.finish(|item| facts.extend(parse(item)))?;
+        self.sink.send(Update::Facts(facts)).await;
+        Ok(metadata)
     }
 
     async fn follow(&mut self, mut version: String) -> ApiError {
@@ -212,13 +218,18 @@ impl Watcher {
             self.sink.health(source, &self.target.part(), Status::Up).await;
             let mut line = Vec::new();
             loop {
-                match reply.line(&mut line, EVENT_CAP).await {
+                let asked = Instant::now();
+                match reply.line(&mut line, OBJECT_CAP).await {
+                    Ok(true) if asked.elapsed() > CAUGHT_UP => {
+                        tokio::time::sleep(until_beat(Duration::ZERO)).await
+                    }
                     Ok(true) => {}
                     Ok(false) => break,
                     // A proxy may cut a long request. The next one shows whether the server is gone.
                     Err(ApiError::Connection(_)) => break,
                     Err(error) => return error,
                 }
+                drop_managed_fields(&mut line);
                 if let Err(error) = self.handle(&line, &mut version).await {
                     return error;
                 }
@@ -236,7 +247,7 @@ impl Watcher {
         let envelope: Envelope = serde_json::from_str(object.get()).unwrap_or_default();
         let update = match r#type {
             "ERROR" => return Err(ApiError::Status(envelope.code.unwrap_or(500))),
-            "ADDED" | "MODIFIED" => self.parse(object).map(|fact| Update::Facts(vec![fact])),
+            "ADDED" | "MODIFIED" => self.parse(object.get()).map(|fact| Update::Facts(vec![fact])),
             // An Event that expires takes nothing back.
             "DELETED" if self.target.kind != Kind::Event => {
                 facts::identify(self.target.kind, object.get().as_bytes()).map(Update::Gone)

@@ -218,6 +218,9 @@ fn entry_in_files(name: &str) -> Result<Entry, String> {
     let Some(entry) = clouds.remove(name).or(secure.clone()) else {
         let known: Vec<_> = clouds.into_keys().collect();
         return Err(match path {
+            Some(path) if known.is_empty() => {
+                format!("{} has no cloud `{name}`, nor any other", path.display())
+            }
             Some(path) => format!("{} has no cloud `{name}`; it has: {}", path.display(), known.join(", ")),
             None => format!("no clouds.yaml was found for the cloud `{name}`; set OS_CLIENT_CONFIG_FILE"),
         });
