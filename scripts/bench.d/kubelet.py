@@ -73,6 +73,10 @@ class Kubelet(ThreadingHTTPServer):
             fleet.call("POST", path, body)
             fleet.patch(f"{path}/{NAME}/status", {"status": status})
 
+    def leave(self, fleet: Fleet) -> None:
+        fleet.call("DELETE", f"/apis/apps/v1/namespaces/{NAMESPACE}/deployments/{NAME}")
+        fleet.call("DELETE", f"/api/v1/namespaces/{NAMESPACE}/pods/{NAME}?gracePeriodSeconds=0")
+
     def handle_error(self, request: object, client_address: object) -> None:
         """A reader may go at any time."""
 

@@ -32,10 +32,10 @@ def prometheus(scratch: Path, exporter: Exporter) -> Iterator[str]:
         yield f"http://{address}/api/v1"
 
 
-def filled(expression: str, dashboard: Json, seconds: int) -> str:
+def filled(expression: str, dashboard: Json, seconds: int, step: int) -> str:
     """With every variable at All where it can be, which selects the most."""
-    values = {"__range_s": str(seconds), "__range": f"{seconds}s", "__rate_interval": f"{4 * STEP}s"}
-    values["__interval"] = f"{STEP}s"
+    values = {"__range_s": str(seconds), "__range": f"{seconds}s", "__rate_interval": f"{4 * step}s"}
+    values["__interval"] = f"{step}s"
     for variable in dashboard["templating"]["list"]:
         values[variable["name"]] = variable.get("allValue") or ONE_SUBJECT.get(variable["name"], "")
     return re.sub(r"\$\{?([a-z_]+)(?::[a-z]+)?\}?", lambda found: values[found[1]], expression)
@@ -43,12 +43,14 @@ def filled(expression: str, dashboard: Json, seconds: int) -> str:
 
 def timings(url: str, dashboard: Json, start: int, end: int) -> Iterator[tuple[float, str]]:
     for panel in dashboard["panels"]:
+        # As Grafana chooses it.
+        step = max(STEP, (end - start) // panel.get("maxDataPoints", 1000))
         for target in panel.get("targets", []):
-            query = {"query": filled(target["expr"], dashboard, end - start)}
+            query = {"query": filled(target["expr"], dashboard, end - start, step)}
             if target.get("instant"):
                 path = f"query?{urlencode({**query, 'time': end})}"
             else:
-                path = f"query_range?{urlencode({**query, 'start': start, 'end': end, 'step': STEP})}"
+                path = f"query_range?{urlencode({**query, 'start': start, 'end': end, 'step': step})}"
             began = time.monotonic()
             get(f"{url}/{path}")
             yield time.monotonic() - began, panel["title"]

@@ -106,9 +106,7 @@ def measure(fleet: Fleet, scratch: Path, minutes: int) -> None:
                     )
                 work.result()
                 wait_for("the churn to end", lambda: "updates" in churn_log.read_text())
-            fleet.call(
-                "DELETE", "/api/v1/namespaces/capo-system/pods/capo-controller-manager?gracePeriodSeconds=0"
-            )
+            kubelet.leave(fleet)
             table("Soak", ["to minute", "at its end", "least MiB", "most MiB", "% of a core"], rows)
             print(
                 f"\n{churn_log.read_text().strip()}; {kubelet.lines:,} log lines; {EVENTS:,} Events;", end=" "
