@@ -11,7 +11,8 @@ use tokio::time::Instant;
 use super::state_file::StateFile;
 use super::{Engine, notes};
 use crate::platforms::Want;
-use crate::sources::{BEAT, Update, until_beat};
+use crate::sources::Update;
+use crate::sources::beat::{BEAT, until_beat};
 
 const LOAD_POLL: Duration = Duration::from_millis(50);
 /// The longest that the first report waits for a source.

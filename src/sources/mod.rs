@@ -1,6 +1,7 @@
 //! Where facts come from. Each source reports its own health, and none ever writes to what it reads.
 
 pub mod ara;
+pub mod beat;
 pub mod boot_callback;
 pub mod files;
 pub mod kube;
@@ -14,7 +15,7 @@ use std::collections::{BTreeSet, HashSet};
 use tokio::sync::mpsc;
 
 pub use seen::{Question, Seen, Witness};
-pub use tasks::{BEAT, Task, until_beat};
+pub use tasks::Task;
 
 use crate::facts::store::Coverage;
 use crate::facts::{Fact, Key, Kind, Object, Str, Workload};

@@ -1,18 +1,8 @@
 //! Background work that ends with its owner, and the waits between its attempts.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use tokio::task::JoinHandle;
-
-/// Watches hand over their changes on this beat, and the engine judges between beats. A change that is handled alone
-/// finds the processor's caches cold, and costs several times as much.
-pub const BEAT: Duration = Duration::from_millis(250);
-
-/// The time until `offset` past a beat.
-pub fn until_beat(offset: Duration) -> Duration {
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(offset);
-    BEAT - Duration::from_nanos_u128(now.as_nanos() % BEAT.as_nanos())
-}
 
 pub struct Task(JoinHandle<()>);
 

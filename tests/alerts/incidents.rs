@@ -107,6 +107,18 @@ fn two_replicas_raise_one_alert_whichever_of_them_fails() {
 }
 
 #[test]
+fn instances_that_split_a_fleet_are_joined_and_one_that_is_up_resolves_nothing_of_one_that_is_down() {
+    let (east, west) = (subject(), Subject::new("b", "image_not_found"));
+    let job = |name| format!(r#"job="stagewatch-{name}",instance="{name}""#);
+    Story::lasting(9.0)
+        .target(&job("east"), 0.0..=9.0, |minute| (minute <= 2.0).then(|| east.failing(minute)))
+        .target(&job("west"), 0.0..=9.0, |minute| Some(west.failing_in(0.0..=2.0, minute)))
+        .firing(0.5..=2.0, &[ALERT, "ProvisioningImageNotFound b"])
+        .firing(4.0..=9.0, &[ALERT])
+        .check(&Pack::shipped());
+}
+
+#[test]
 fn a_retry_that_changes_the_message_changes_the_text_of_the_same_alert() {
     let said = |minute: f64| subject().with("message", if minute < 2.0 { "old" } else { "new" });
     Story::lasting(4.0)

@@ -171,7 +171,7 @@ causes:
     also: true
     patterns:
       - '(?s)OpenStack.*"https?://(?P<detail>[^/:"\\]+).*(?:dial tcp|TLS handshake timeout)'
-      - '(?s)accessing \[[:word:]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
+      - '(?s)accessing \[[[:word:]]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
     unless: *kubernetes_api
     next_steps:
       - say: Check that the OpenStack service behind the URL in the error is up, and that pods of the management cluster can reach it
@@ -183,7 +183,7 @@ causes:
     also: true
     patterns:
       - Authentication failed|The request you have made requires authentication|Could not find Application Credential
-      - '(?s)accessing \[[:word:]+ https?://.*but got 401'
+      - '(?s)accessing \[[[:word:]]+ https?://.*but got 401'
     unless:
       - Authentication failed for '|(?i:\bssh\b|ldap|kerberos|sasl)
     next_steps:

@@ -60,7 +60,7 @@ causes:
     from_cloud: true
     patterns:
       - '(?s)"https?://(?P<detail>[^/:"\\]+).*(?:dial tcp|i/o timeout|TLS handshake timeout|connection reset|Client\.Timeout|": EOF)'
-      - '(?s)accessing \[[:word:]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
+      - '(?s)accessing \[[[:word:]]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
       - dial tcp|no such host|i/o timeout|connection refused|connection timed out|got 50[234]|service is currently unable to handle the request
     unless: *kubernetes_api
     next_steps:

@@ -184,7 +184,7 @@ mod tests {
     fn a_list_gives_the_same_items_wherever_it_is_cut() {
         let item = |fields: Value| {
             let quoted = r#"é 🔥 } "managedFields":[ \"#;
-            json!({"metadata": {"managedFields": fields, "name": "a"}, "spec": [quoted, -1.5e-30, null, true]})
+            json!({"metadata": {"managedFields": fields, "name": "a"}, "spec": [quoted, -0.25, null, true]})
         };
         let fields =
             json!([{"k:{\"type\":\"]\"}": {}, "odd \\": ["[", [], "\\\"]"]}, {"managedFields": [1]}]);

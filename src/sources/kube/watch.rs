@@ -16,14 +16,13 @@ use super::api::{Api, ApiError, PATIENCE, PageMeta, query_escape};
 use super::list::{ListReader, OBJECT_CAP, drop_managed_fields};
 use crate::facts::store::Coverage;
 use crate::facts::{self, Fact, Key, Kind, Str};
+use crate::sources::beat::on_the_beat;
 use crate::sources::tasks::Backoff;
-use crate::sources::{Seen, Sink, Status, Task, Update, malformed, until_beat};
+use crate::sources::{Seen, Sink, Status, Task, Update, malformed};
 
 const PAGE_SIZE: usize = 200;
 /// The server ends each watch after this long, which shows that the connection is alive.
 const WATCH_LENGTH: Duration = Duration::from_secs(45);
-/// A watch that had to wait this long has no backlog, so it can wait for the beat too.
-const CAUGHT_UP: Duration = Duration::from_millis(3);
 const WATCH_GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -108,8 +107,9 @@ struct Envelope {
 
 impl Watcher {
     async fn run(mut self) {
+        let mut is_first = true;
         loop {
-            let (verb, error) = match self.list().await {
+            let (verb, error) = match self.list(std::mem::take(&mut is_first)).await {
                 Ok(version) => ("watch", self.follow(version).await),
                 Err(error) => ("list", error),
             };
@@ -159,11 +159,12 @@ impl Watcher {
     /// Returns the resource version to watch from.
     ///
     /// The first list may come from the server's cache, as client-go's does, which costs it a quarter of one from
-    /// etcd. A later one may not, or a server that lags could take a verdict back in time.
-    async fn list(&self) -> Result<String, ApiError> {
+    /// etcd. A later one may not: a server that lags could take a verdict back in time, and the cache's one reply
+    /// may be what failed, by taking longer than the server allows.
+    async fn list(&self, from_cache: bool) -> Result<String, ApiError> {
         let Target { kind, namespace, .. } = self.target.clone();
         let (mut keys, mut place) =
-            (HashSet::new(), if self.listed { "" } else { "&resourceVersion=0" }.to_owned());
+            (HashSet::new(), if from_cache { "&resourceVersion=0" } else { "" }.to_owned());
         loop {
             let path = format!("{}?limit={PAGE_SIZE}{place}{}", self.path, self.target.selector());
             let PageMeta { r#continue, resource_version } = self.page(&path, &mut keys).await?;
@@ -218,11 +219,7 @@ impl Watcher {
             self.sink.health(source, &self.target.part(), Status::Up).await;
             let mut line = Vec::new();
             loop {
-                let asked = Instant::now();
-                match reply.line(&mut line, OBJECT_CAP).await {
-                    Ok(true) if asked.elapsed() > CAUGHT_UP => {
-                        tokio::time::sleep(until_beat(Duration::ZERO)).await
-                    }
+                match on_the_beat(reply.line(&mut line, OBJECT_CAP)).await {
                     Ok(true) => {}
                     Ok(false) => break,
                     // A proxy may cut a long request. The next one shows whether the server is gone.
