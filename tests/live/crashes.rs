@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::support::capi::Cluster;
 use crate::support::lab::Lab;
-use crate::support::poll::{throughout, until};
+use crate::support::poll::{DEADLINE, throughout, until};
 use crate::support::stagewatch::Stagewatch;
 
 const STUCK: &str = "stuck network quota_exceeded";
@@ -33,7 +33,7 @@ fn a_kill_at_any_moment_leaves_a_state_file_that_loads() {
         } else {
             // A save is too short to be hit by chance.
             while [modified(&state), modified(&draft)] == before {
-                assert!(began.elapsed().as_secs() < 90, "nothing was saved:\n{}", server.log());
+                assert!(began.elapsed() < DEADLINE, "nothing was saved:\n{}", server.log());
                 sleep(Duration::from_micros(random.u64(..200)));
             }
         }

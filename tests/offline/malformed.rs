@@ -13,7 +13,7 @@ fn a_file_that_cannot_be_used_is_named_once_with_the_reason() {
         (b"{\n\"kind\": \"List\",\n\"items\": [", "the JSON is cut short at line 3"),
         (b"{\"kind\": \"List\", \"apiVersion\": \"v1\", \"items\": 7}", "`items` is not a list"),
         (b"[{}, {}, {}]", "no apiVersion and kind"),
-        (deep.as_bytes(), "not valid JSON"),
+        (deep.as_bytes(), "nested more than 127 deep"),
         (b"NAME   PHASE\nmoss   Provisioned\n", "-o yaml"),
         (b"\x7fELF\x02\x01\x00\xff\xfe", "neither Kubernetes objects nor"),
         (b"\x1f\x8b\x08\x00", "cannot be read to its end"),

@@ -10,6 +10,7 @@ pub fn client(trusted: &str) -> Client {
         .no_proxy()
         .no_gzip()
         .no_deflate()
+        .timeout(super::poll::DEADLINE)
         .build()
         .unwrap()
 }
