@@ -25,11 +25,11 @@ pub fn text<'a>(lines: impl Iterator<Item = &'a str>, private: &[&Private]) -> S
     for line in lines {
         let line = redact::without_colour(line);
         let rest = split_prefix(&line).1;
-        let prefix = &line[..line.len() - rest.len()];
+        let prefix = redact::secrets(&line[..line.len() - rest.len()]);
         in_key &= !rest.contains("-----END ") && (KEY_LINE.is_match(rest) || rest.trim().is_empty());
         let rest = if in_key { MARK.to_owned() } else { one(rest, private) };
         in_key |= line.contains("PRIVATE KEY-----") && !line.contains("-----END ");
-        out.extend([prefix, &BLOB.replace_all(&rest, MARK), "\n"]);
+        out.extend([prefix.as_str(), &BLOB.replace_all(&rest, MARK), "\n"]);
     }
     out
 }
@@ -61,4 +61,28 @@ fn structured(line: &str, private: &[&Private]) -> String {
         done = literal.end();
     }
     out + &prose(&line[done..], private)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_secret_goes_wherever_it_stands_and_the_line_keeps_its_form() {
+        let at = "2026-03-02T10:00:00Z";
+        for (before, after) in [
+            ("[pod/a password=hunter2 b] said", "[pod/a password=[redacted] b] said"),
+            (
+                r#"E0302 10:00:00.1 1 a.go:1] "Oh" err="GET ?token=hunter2" name="a" token="b""#,
+                r#"E0302 10:00:00.1 1 a.go:1] "Oh" err="GET ?token=[redacted]" name="a" token="[redacted]""#,
+            ),
+            (r#"{"err":"GET ?token=hunter2","name":"a"}"#, r#"{"err":"GET ?token=[redacted]","name":"a"}"#),
+            (
+                &format!(
+                    "{at} -----BEGIN PRIVATE KEY-----\n{at} hunter2\n{at} -----END PRIVATE KEY-----\n{at} on"
+                ),
+                &format!("{at} [redacted]\n{at} [redacted]\n{at} -----END PRIVATE KEY-----\n{at} on"),
+            ),
+        ] {
+            assert_eq!(super::text(before.lines(), &[]), format!("{after}\n"));
+        }
+    }
 }
