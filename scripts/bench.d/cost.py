@@ -75,10 +75,10 @@ def in_process(fleet: Fleet, scratch: Path) -> None:
     print_growth("In process, beyond the memory of an idle engine", {run["clusters"]: run for run in runs})
 
 
-def floor(fleet: Fleet) -> float:
+def floor(fleet: Fleet, query: str = "") -> float:
     began = time.monotonic()
     for path in LISTS:
-        fleet.call("GET", path)
+        fleet.call("GET", path + query)
     return time.monotonic() - began
 
 
@@ -99,13 +99,16 @@ def delays(fleet: Fleet, exporter: Exporter) -> list[float]:
 
 
 def responsiveness(fleet: Fleet, scratch: Path) -> None:
-    floors, loads = [], []
+    bare, cached, loads = floor(fleet), [], []
     for _ in range(3):
-        floors.append(floor(fleet))
+        cached.append(floor(fleet, "?resourceVersion=0"))
         with Exporter.start(scratch, {}, KUBECONFIG=str(fleet.kubeconfig)) as exporter:
             loads.append(wait_for("the first scrape", exporter.scrape))
-    first, least = statistics.median(loads), statistics.median(floors)
-    rows = [["first complete scrape", f"{first:.1f} s, {first / least:.2f} times the floor of {least:.1f} s"]]
+    first = statistics.median(loads)
+    rows = [["the first complete scrape", f"{first:.1f} s"]] + [
+        [f"six bare lists{how}", f"{seconds:.1f} s; the first scrape takes {first / seconds:.2f} times that"]
+        for how, seconds in (("", bare), (", from the server's cache", statistics.median(cached)))
+    ]
     with Exporter.start(scratch, {}, KUBECONFIG=str(fleet.kubeconfig)) as exporter:
         wait_for("the first scrape", exporter.scrape)
         for encoding in ("identity", "gzip"):

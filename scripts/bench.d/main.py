@@ -1,4 +1,4 @@
-"""Measures stagewatch and prints tables. All parts take about 40 minutes, and 10 GB of memory."""
+"""Measures stagewatch and prints tables. All parts take about 45 minutes, and 12 GB of memory."""
 
 import argparse
 import os
@@ -11,7 +11,7 @@ import cost
 import soak
 from fleet import LAB, Fleet
 
-PARTS = ["cost", "growth", "quotas", "soak"]
+PARTS = ["cost", "waiting", "growth", "quotas", "soak"]
 
 
 def arguments() -> argparse.Namespace:
@@ -54,6 +54,7 @@ def main() -> None:
                 cost.print_growth("With an API server", {100: at_100, 1000: at_1000})
         if "cost" in args.parts:
             cost.compare(fleet, at_1000, args.peer, args.peer_config)
+        if "waiting" in args.parts:
             cost.responsiveness(fleet, scratch)
         if "soak" in args.parts:
             soak.measure(fleet, scratch, args.minutes)

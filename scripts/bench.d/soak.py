@@ -3,6 +3,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count, takewhile
 from pathlib import Path
 
 import queries
@@ -94,7 +95,8 @@ def measure(fleet: Fleet, scratch: Path, minutes: int) -> None:
 
                 began, doing, cpu = time.time(), ["Events too"], exporter.cpu_seconds()
                 work = pool.submit(trials)
-                for tenth in range(1, 11):
+                # A slow API server needs longer for the Events.
+                for tenth in takewhile(lambda tenth: tenth <= 10 or not work.done(), count(1)):
                     samples = []
                     while time.time() < began + 6 * minutes * tenth:
                         samples.append(exporter.megabytes())

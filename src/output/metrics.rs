@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::report::exposition::{line, seconds, stage_label};
+use crate::report::exposition::{Span, line, seconds, stage_label};
 use crate::report::metric::Declaration;
 use crate::report::{Metric, Published, PublishedQuotas, Report, Sample, Subject, seconds_between};
 
@@ -17,44 +17,52 @@ pub fn render(report: &Report, now: Timestamp) -> String {
     Scrape::new(report, now).collect()
 }
 
+enum Lines {
+    Subject(u32, Span),
+    Quotas(u32, Span),
+    /// An index into `Scrape::fresh`.
+    Fresh(u32),
+}
+
 pub struct Scrape {
     subjects: Vec<Arc<Published>>,
     quotas: Vec<Arc<PublishedQuotas>>,
-    fleet: Vec<Sample>,
-    now: Timestamp,
-    /// The metric that is being written, the next subject or project in it, and whether it has its heading.
-    place: (usize, usize, bool),
+    /// The lines that are made for each scrape.
+    fresh: Vec<String>,
+    /// What is yet to be written. One pass over the fleet finds it all, as a pass for each metric would miss the
+    /// processor's cache at every subject.
+    pending: Box<dyn Iterator<Item = (Metric, Lines)> + Send>,
+    last: Option<Metric>,
 }
 
 impl Scrape {
     pub fn new(report: &Report, now: Timestamp) -> Self {
+        let (mut families, mut fresh) = (Vec::new(), Vec::new());
+        families.resize_with(Metric::ALL.len(), Vec::new);
+        let mut add = |metric: Metric, lines| families[metric as usize].push(lines);
+        let mut make = |shared: &str, sample: &Sample| {
+            fresh.push(line(shared, sample));
+            Lines::Fresh(fresh.len() as u32 - 1)
+        };
+        for (index, published) in (0..).zip(report.subjects.values()) {
+            let Published { subject, encoded } = &**published;
+            encoded.spans().for_each(|(metric, span)| add(metric, Lines::Subject(index, span)));
+            running_clocks(subject, now).for_each(|it| add(it.metric, make(&encoded.shared_labels, &it)));
+        }
+        for (index, published) in (0..).zip(report.quotas.values()) {
+            published.encoded.spans().for_each(|(metric, span)| add(metric, Lines::Quotas(index, span)));
+        }
+        fleet_samples(report).iter().chain(report.samples.iter()).for_each(|it| add(it.metric, make("", it)));
+        let pending = Metric::ALL.iter().zip(families);
         Self {
             subjects: report.subjects.values().cloned().collect(),
             quotas: report.quotas.values().cloned().collect(),
-            fleet: fleet_samples(report).into_iter().chain(report.samples.iter().cloned()).collect(),
-            now,
-            place: (0, 0, false),
+            fresh,
+            pending: Box::new(
+                pending.flat_map(|(metric, family)| family.into_iter().map(|it| (*metric, it))),
+            ),
+            last: None,
         }
-    }
-
-    /// Returns false after the last subject or project, which the fleet's own samples follow.
-    fn write(&self, out: &mut String, metric: Metric, index: usize) -> bool {
-        if metric.declaration().of_subject {
-            let Some(published) = self.subjects.get(index) else { return false };
-            published.encoded.write(out, metric);
-            if let Some(clock) = running_clock(metric, &published.subject, self.now) {
-                line(out, &published.encoded.shared_labels, &clock);
-            }
-        } else if let Some(published) = self.quotas.get(index) {
-            published.encoded.write(out, metric);
-        } else {
-            self.fleet
-                .iter()
-                .filter(|sample| sample.metric == metric)
-                .for_each(|sample| line(out, "", sample));
-            return false;
-        }
-        true
     }
 }
 
@@ -63,16 +71,20 @@ impl Iterator for Scrape {
 
     fn next(&mut self) -> Option<String> {
         let mut out = String::with_capacity(PIECE + PIECE / 2);
-        while let Some(metric) = Metric::ALL.get(self.place.0).filter(|_| out.len() < PIECE) {
-            let ((number, index, headed), start) = (self.place, out.len());
-            let has_more = self.write(&mut out, *metric, index);
-            let has_lines = out.len() > start;
-            if has_lines && !headed {
-                let Declaration { name, help, .. } = metric.declaration();
-                out.insert_str(start, &format!("# HELP {name} {help}\n# TYPE {name} gauge\n"));
+        while out.len() < PIECE
+            && let Some((metric, lines)) = self.pending.next()
+        {
+            let Declaration { name, help, .. } = metric.declaration();
+            if self.last.replace(metric) != Some(metric) {
+                out.extend(["# HELP ", name, " ", help, "\n# TYPE ", name, " gauge\n"]);
             }
-            self.place =
-                if has_more { (number, index + 1, headed || has_lines) } else { (number + 1, 0, false) };
+            match lines {
+                Lines::Subject(index, span) => {
+                    self.subjects[index as usize].encoded.write(&mut out, name, span)
+                }
+                Lines::Quotas(index, span) => self.quotas[index as usize].encoded.write(&mut out, name, span),
+                Lines::Fresh(index) => out.push_str(&self.fresh[index as usize]),
+            }
         }
         Some(out).filter(|out| !out.is_empty())
     }
@@ -94,11 +106,11 @@ fn fleet_samples(report: &Report) -> Vec<Sample> {
     samples
 }
 
-fn running_clock(metric: Metric, subject: &Subject, now: Timestamp) -> Option<Sample> {
-    let since = match metric {
-        Metric::StageDuration => subject.current_stage()?.started?,
-        Metric::Stuck => subject.stuck_since?,
-        _ => return None,
-    };
-    Some(Sample::new(metric, [stage_label(subject)], seconds_between(since, now) as f64))
+fn running_clocks(subject: &Subject, now: Timestamp) -> impl Iterator<Item = Sample> {
+    let started = subject.stage.as_ref().and_then(|_| subject.current_stage()?.started);
+    [(Metric::StageDuration, started), (Metric::Stuck, subject.stuck_since)].into_iter().filter_map(
+        move |(metric, since)| {
+            Some(Sample::new(metric, [stage_label(subject)], seconds_between(since?, now) as f64))
+        },
+    )
 }

@@ -11,6 +11,8 @@ use super::{Diagnosis, Metric, Sample, State, Subject, quota_labels, seconds_bet
 use crate::causes::redact;
 use crate::facts::cloud::Quotas;
 
+pub type Span = std::ops::Range<u32>;
+
 /// Lines of exposition, grouped by metric. A line is the metric's name, the shared labels, and its own end.
 #[derive(Debug, PartialEq)]
 pub struct Encoded {
@@ -18,13 +20,16 @@ pub struct Encoded {
     pub shared_labels: Box<str>,
     ends: Box<str>,
     /// Where each metric's lines lie in `ends`.
-    spans: Box<[(Metric, std::ops::Range<u32>)]>,
+    spans: Box<[(Metric, Span)]>,
 }
 
 impl Encoded {
-    pub fn write(&self, out: &mut String, metric: Metric) {
-        let Some((_, span)) = self.spans.iter().find(|(other, _)| *other == metric) else { return };
-        let (name, ends) = (metric.declaration().name, &self.ends[span.start as usize..span.end as usize]);
+    pub fn spans(&self) -> impl Iterator<Item = (Metric, Span)> {
+        self.spans.iter().cloned()
+    }
+
+    pub fn write(&self, out: &mut String, name: &str, span: Span) {
+        let ends = &self.ends[span.start as usize..span.end as usize];
         let mut start = 0;
         for last in memchr::memchr_iter(b'\n', ends.as_bytes()) {
             out.push_str(name);
@@ -189,10 +194,11 @@ fn close(out: &mut String, brace: &str, value: f64) {
 }
 
 /// A line that is not kept.
-pub fn line(out: &mut String, shared: &str, sample: &Sample) {
+pub fn line(shared: &str, sample: &Sample) -> String {
     let own = labels(own_labels(sample));
     let comma = if shared.is_empty() || own.is_empty() { "" } else { "," };
     let (open, brace) = if shared.is_empty() && own.is_empty() { ("", "") } else { ("{", "}") };
-    out.extend([sample.metric.declaration().name, open, shared, comma, &own]);
-    close(out, brace, sample.value);
+    let mut out = [sample.metric.declaration().name, open, shared, comma, &own].concat();
+    close(&mut out, brace, sample.value);
+    out
 }
