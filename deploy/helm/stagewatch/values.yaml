@@ -97,7 +97,7 @@ persistence:
   size: 1Gi
 
 replicas: 1
-# docs/install.md says what these rest on.
+# docs/performance.md says what these rest on.
 resources:
   requests: {cpu: 20m, memory: 64Mi}
   limits: {memory: 256Mi}
