@@ -39,7 +39,7 @@ impl Config {
     pub fn judging_by(mut self, json: &str) -> Result<Self> {
         let tree = pick(&crate::facts::read(json.as_bytes()).map_err(anyhow::Error::msg)?);
         let layers =
-            config::Config::builder().add_source(File::from_str(&tree.to_string(), FileFormat::Yaml));
+            config::Config::builder().add_source(File::from_str(&tree.to_string(), FileFormat::Json));
         let site: Self = layers.build().and_then(config::Config::try_deserialize).map_err(file::complaint)?;
         site.check()?;
         (self.budgets, self.namespace_budgets, self.ignore) =

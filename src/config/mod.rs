@@ -233,7 +233,7 @@ impl Config {
 
     fn file_layer(path: Option<&Path>) -> Result<ConfigBuilder<DefaultState>> {
         let text = path.map(file::read).transpose()?.unwrap_or_else(|| "{}".to_owned());
-        Ok(config::Config::builder().add_source(File::from_str(&text, FileFormat::Yaml)))
+        Ok(config::Config::builder().add_source(File::from_str(&text, FileFormat::Json)))
     }
 
     fn variables() -> Environment {

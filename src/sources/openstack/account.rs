@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use openstack_sdk::config::CloudConfig;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -40,12 +39,25 @@ const OTHER_KEYS: &[&str] =
 pub struct Account {
     /// Ends in `/v3/`.
     pub auth_url: Url,
-    pub sdk: CloudConfig,
+    pub credentials: Credentials,
     pub region: Option<String>,
     pub interface: String,
     /// By service type, with underscores.
     pub overrides: BTreeMap<String, String>,
     pub tls: Tls,
+}
+
+/// The `auth` object of a sign-in request to Keystone. It holds the secret, so it has no `Debug`.
+#[derive(Clone)]
+pub struct Credentials {
+    pub method: Method,
+    pub auth: Value,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Method {
+    Password,
+    ApplicationCredential,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -141,41 +153,95 @@ impl Entry {
         keys.iter().find_map(|key| self.auth.get(*key)?.as_deref().filter(|text| !text.is_empty()))
     }
 
-    /// The SDK wants the type spelled out, and both domains even where one `domain_name` stands for them.
-    fn sdk_config(&self) -> Result<CloudConfig, String> {
-        let by_credential = self.credential(&["application_credential_secret"]).is_some();
-        let auth_type = match self.text("auth_type") {
-            Some("v3applicationcredential" | "applicationcredential") => "v3applicationcredential",
-            None if by_credential => "v3applicationcredential",
-            None | Some("password" | "v3password") => "v3password",
+    /// The value of the first of `keys` that is set. The error names the first key, which is the usual one.
+    fn required(&self, keys: &[&str]) -> Result<&str, String> {
+        self.credential(keys).ok_or_else(|| format!("it has no auth.{}", keys[0]))
+    }
+
+    fn method(&self) -> Result<Method, String> {
+        let has_secret = self.credential(&["application_credential_secret"]).is_some();
+        match self.text("auth_type") {
+            Some("v3applicationcredential" | "applicationcredential") => Ok(Method::ApplicationCredential),
+            None if has_secret => Ok(Method::ApplicationCredential),
+            None | Some("password" | "v3password") => Ok(Method::Password),
             Some(_) => {
-                return Err(
-                    "its auth_type is not supported; use a password or an application credential".to_owned()
-                );
-            }
-        };
-        let mut auth = json!(self.auth);
-        for whose in ["user", "project"] {
-            let own = ["name", "id"].map(|field| format!("{whose}_domain_{field}"));
-            if self.credential(&[&own[0], &own[1]]).is_none() {
-                auth[&own[0]] = self.credential(&["domain_name"]).into();
-                auth[&own[1]] = self.credential(&["domain_id"]).or(self.text("default_domain")).into();
+                Err("its auth_type is not supported; use a password or an application credential".to_owned())
             }
         }
-        auth["project_id"] = self.credential(&["project_id", "tenant_id"]).into();
-        auth["project_name"] = self.credential(&["project_name", "tenant_name"]).into();
-        let needed: &[&[&str]] = match auth_type {
-            "v3password" => &[&["password"], &["username", "user_id"]],
-            _ if self.credential(&["application_credential_name"]).is_some() => {
-                &[&["application_credential_secret"], &["username", "user_id", "application_credential_id"]]
-            }
-            _ => &[&["application_credential_secret"], &["application_credential_id"]],
-        };
-        if let Some(keys) = needed.iter().find(|keys| self.credential(keys).is_none()) {
-            return Err(format!("it has no auth.{}", keys[0]));
+    }
+
+    /// The id and name of the domain of the `user` or the `project`. Where `owner` has no domain of its own,
+    /// `domain_id`, `domain_name` and `default_domain` stand for it.
+    fn domain_of(&self, owner: &str) -> (Option<&str>, Option<&str>) {
+        let id = self.credential(&[&format!("{owner}_domain_id")]);
+        let name = self.credential(&[&format!("{owner}_domain_name")]);
+        if id.is_some() || name.is_some() {
+            return (id, name);
         }
-        serde_json::from_value(json!({"auth_type": auth_type, "auth": auth}))
-            .map_err(|_| "its auth section is not valid".to_owned())
+        (self.credential(&["domain_id"]).or(self.text("default_domain")), self.credential(&["domain_name"]))
+    }
+
+    /// The user by id, or else by name and domain.
+    fn user(&self) -> Result<Value, String> {
+        if let Some(id) = self.credential(&["user_id"]) {
+            return Ok(json!({"id": id}));
+        }
+        let domain = match self.domain_of("user") {
+            (Some(id), _) => json!({"id": id}),
+            (None, Some(name)) => json!({"name": name}),
+            (None, None) => Value::Null,
+        };
+        Ok(json!({"name": self.required(&["username"])?, "domain": domain}))
+    }
+
+    /// What a password's token is for: a project, a domain or the system. Null asks for the user's default project.
+    fn scope(&self) -> Value {
+        let domain = |(id, name): (Option<&str>, Option<&str>)| match (id, name) {
+            (None, None) => Value::Null,
+            _ => json!({"id": id, "name": name}),
+        };
+        let project_domain = domain(self.domain_of("project"));
+        let scope_domain = domain((self.credential(&["domain_id"]), self.credential(&["domain_name"])));
+        if let Some(id) = self.credential(&["project_id", "tenant_id"]) {
+            // With a name too, Keystone would look the project up by that name.
+            json!({"project": {"id": id, "domain": project_domain}})
+        } else if let Some(name) = self.credential(&["project_name", "tenant_name"]) {
+            json!({"project": {"name": name, "domain": project_domain}})
+        } else if !scope_domain.is_null() {
+            json!({"domain": scope_domain})
+        } else if let Some(system) = self.credential(&["system_scope"]) {
+            json!({"system": {"all": system == "all"}})
+        } else {
+            Value::Null
+        }
+    }
+
+    fn password_auth(&self) -> Result<Value, String> {
+        let password = self.required(&["password"])?;
+        let mut user = self.user()?;
+        user["password"] = password.into();
+        Ok(json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": self.scope()}))
+    }
+
+    /// An application credential belongs to one project, so the request has no scope.
+    fn application_credential_auth(&self) -> Result<Value, String> {
+        let secret = self.required(&["application_credential_secret"])?;
+        let id = self.required(&["application_credential_id"]);
+        let credential = match (id, self.credential(&["application_credential_name"])) {
+            (Ok(id), _) => json!({"id": id, "secret": secret}),
+            (Err(_), Some(name)) => json!({"name": name, "secret": secret, "user": self.user()?}),
+            (Err(missing), None) => return Err(missing),
+        };
+        Ok(json!({"identity": {"methods": ["application_credential"], "application_credential": credential}}))
+    }
+
+    fn credentials(&self) -> Result<Credentials, String> {
+        let method = self.method()?;
+        let auth = match method {
+            Method::Password => self.password_auth()?,
+            Method::ApplicationCredential => self.application_credential_auth()?,
+        };
+        Ok(Credentials { method, auth: crate::text::without_nulls(auth) })
     }
 
     /// With no file read and no endpoint overridden.
@@ -191,7 +257,7 @@ impl Entry {
         let interface = self.text("interface").or(self.text("endpoint_type")).unwrap_or("public");
         Ok(Account {
             auth_url: url,
-            sdk: self.sdk_config()?,
+            credentials: self.credentials()?,
             region: self.text("region_name").or(first_region).map(str::to_owned),
             interface: interface.trim_end_matches("URL").to_owned(),
             overrides: BTreeMap::new(),
@@ -242,10 +308,6 @@ fn entry_in_files(name: &str) -> Result<Entry, String> {
 }
 
 impl Account {
-    pub fn by_password(&self) -> bool {
-        self.sdk.auth_type.as_deref() == Some("v3password")
-    }
-
     /// The operator's own, so its files are read and its overrides are trusted.
     pub fn named(name: &str) -> Result<Self, String> {
         let entry = if name == ENVIRONMENT_CLOUD {

@@ -2,10 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use openstack_sdk_auth_core::ServiceEndpoints;
+use serde::Deserialize;
 
 use super::account::Account;
 use crate::facts::cloud::Service;
+
+/// One service in a token's catalog.
+#[derive(Deserialize)]
+pub struct CatalogEntry {
+    #[serde(rename = "type")]
+    service_type: String,
+    endpoints: Vec<Endpoint>,
+}
+
+#[derive(Deserialize)]
+struct Endpoint {
+    interface: String,
+    region: Option<String>,
+    url: String,
+}
 
 /// The types of a service, best first, and the version that its paths are under.
 fn naming(service: Service) -> (&'static [&'static str], &'static str) {
@@ -33,7 +48,7 @@ pub fn versioned(url: &str, version: &str) -> String {
 /// The region, which is the catalog's first if the account names none, and the base URL of each service in it.
 pub fn endpoints(
     account: &Account,
-    catalog: &[ServiceEndpoints],
+    catalog: &[CatalogEntry],
 ) -> Result<(String, BTreeMap<Service, String>), String> {
     let offered = |service: Service| {
         let entries = naming(service)
@@ -53,7 +68,7 @@ pub fn endpoints(
         Some((service, versioned(overridden.or_else(listed)?, version)))
     };
     let found: BTreeMap<_, _> = Service::ALL.into_iter().filter_map(find).collect();
-    let is_ours = |entry: &ServiceEndpoints| {
+    let is_ours = |entry: &CatalogEntry| {
         Service::ALL.iter().any(|it| naming(*it).0.contains(&entry.service_type.as_str()))
     };
     if found.is_empty() && catalog.iter().any(|entry| is_ours(entry) && !entry.endpoints.is_empty()) {
@@ -65,7 +80,7 @@ pub fn endpoints(
     Ok((region, found))
 }
 
-pub fn ironic(account: &Account, catalog: &[ServiceEndpoints], region: &str) -> Option<String> {
+pub fn ironic(account: &Account, catalog: &[CatalogEntry], region: &str) -> Option<String> {
     let entries =
         catalog.iter().filter(|entry| ["baremetal", "bare-metal"].contains(&entry.service_type.as_str()));
     let mut offered =

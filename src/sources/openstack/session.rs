@@ -1,25 +1,19 @@
-//! One sign-in, and requests with its token.
+//! One sign-in to Keystone, and requests with its token.
 //!
-//! Signing in is the SDK's. The HTTP client is ours, because that of the SDK's own session follows redirects with
-//! the token, reads replies of any size, and takes a CA only as a path.
+//! No redirect is followed, since it would take the token elsewhere, and no reply is read beyond a fixed size.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use http::{HeaderValue, StatusCode};
 use jiff::Timestamp;
-use openstack_sdk::auth::auth_helper::Noop;
-use openstack_sdk::auth::authtoken::AuthTokenScope;
-use openstack_sdk::auth::{Auth, AuthError};
-use openstack_sdk_auth_applicationcredential::ApplicationCredentialAuthenticator;
-use openstack_sdk_auth_core::{AuthToken, OpenStackAuthType};
-use openstack_sdk_auth_password::PasswordAuthenticator;
 use reqwest::{Certificate, Client, Identity, redirect};
-use secrecy::ExposeSecret;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::account::{Account, Tls};
-use super::catalog;
+use super::account::{Account, Method, Tls};
+use super::catalog::{self, CatalogEntry};
 use crate::facts::cloud::Service;
 
 const REPLY_CAP: usize = 32 << 20;
@@ -85,57 +79,66 @@ pub fn client(tls: &Tls, timeout: Duration) -> Result<Client, String> {
     builder.build().map_err(|error| format!("TLS cannot be set up: {error}"))
 }
 
-fn refusal(error: AuthError, by_password: bool) -> String {
-    let code = match error {
-        AuthError::Reqwest { source } => return connection(&source),
-        AuthError::AuthReceipt(_) => {
-            return "Keystone asks for a second factor; use an application credential".to_owned();
-        }
-        AuthError::Identity(error) => error.code,
-        AuthError::UnknownAuth { code, .. } => code.into(),
-        _ => return "Keystone's reply to the sign-in cannot be parsed".to_owned(),
-    };
-    match (code, by_password) {
-        (401, true) => {
+/// Why Keystone refused a sign-in, and what to do about it.
+fn refusal(response: &reqwest::Response, method: Method) -> String {
+    let has_receipt = response.headers().contains_key("openstack-auth-receipt");
+    let reason = match (response.status().as_u16(), method) {
+        (401, _) if has_receipt => "Keystone asks for a second factor; use an application credential",
+        (401, Method::Password) => {
             "Keystone refuses the user name and password, or the user has no role in the project (HTTP 401)"
-                .to_owned()
         }
-        (401, false) => {
+        (401, Method::ApplicationCredential) => {
             "Keystone refuses the application credential: its secret is wrong or it has expired (HTTP 401)"
-                .to_owned()
         }
-        (404, false) => {
-            "Keystone does not know the application credential (HTTP 404); make a new one".to_owned()
+        (404, Method::ApplicationCredential) => {
+            "Keystone does not know the application credential (HTTP 404); make a new one"
         }
         (400, _) => {
             "Keystone finds the sign-in incomplete (HTTP 400); a user or project name needs its domain"
-                .to_owned()
         }
-        _ => format!("Keystone answered the sign-in with HTTP {code}; check auth_url"),
-    }
-}
-
-/// The sign-in for an application credential that is given by name. SDK 0.22 drops the name, and misspells the
-/// domain of its user.
-fn named_credential(account: &Account) -> Option<Value> {
-    let given = account.sdk.auth.as_ref().filter(|_| !account.by_password())?;
-    let name =
-        given.application_credential_name.as_ref().filter(|_| given.application_credential_id.is_none())?;
-    let secret = given.application_credential_secret.as_ref()?.expose_secret();
-    let user = match (&given.user_id, &given.user_domain_id) {
-        (Some(id), _) => json!({"id": id}),
-        (None, Some(domain)) => json!({"name": given.username, "domain": {"id": domain}}),
-        (None, None) => json!({"name": given.username, "domain": {"name": given.user_domain_name}}),
+        (code, _) => return format!("Keystone answered the sign-in with HTTP {code}; check auth_url"),
     };
-    let credential = json!({"name": name, "secret": secret, "user": user});
-    Some(
-        json!({"auth": {"identity": {"methods": ["application_credential"], "application_credential": credential}}}),
-    )
+    reason.to_owned()
 }
 
-async fn send_sign_in(client: &Client, account: &Account, request: &Value) -> Result<Auth, AuthError> {
-    let response = client.post(format!("{}auth/tokens", account.auth_url)).json(request).send().await?;
-    Ok(Auth::AuthToken(Box::new(AuthToken::from_reqwest_response(response).await?)))
+#[derive(Deserialize)]
+struct SignInReply {
+    token: TokenDetails,
+}
+
+#[derive(Deserialize)]
+struct TokenDetails {
+    expires_at: Timestamp,
+    catalog: Option<Vec<CatalogEntry>>,
+    project: Option<IdAndName>,
+    roles: Option<Vec<IdAndName>>,
+}
+
+#[derive(Deserialize)]
+struct IdAndName {
+    id: Option<String>,
+    #[serde(default)]
+    name: String,
+}
+
+/// Signs in, and returns the token with what Keystone says of it.
+async fn issue_token(client: &Client, account: &Account) -> Result<(HeaderValue, TokenDetails), String> {
+    let url = format!("{}auth/tokens", account.auth_url);
+    let request = client.post(url).json(&json!({"auth": account.credentials.auth}));
+    let response = request.send().await.map_err(|error| connection(&error))?;
+    if !response.status().is_success() {
+        return Err(refusal(&response, account.credentials.method));
+    }
+    let token = response.headers().get("X-Subject-Token").cloned();
+    let mut token = token.ok_or("Keystone's reply to the sign-in cannot be parsed")?;
+    token.set_sensitive(true);
+    match read_json::<SignInReply>(response).await {
+        Ok(reply) => Ok((token, reply.token)),
+        Err(CloudError::Connection(reason)) => Err(reason),
+        Err(_) => {
+            Err(format!("the reply of {} cannot be parsed", account.auth_url.origin().ascii_serialization()))
+        }
+    }
 }
 
 pub struct Session {
@@ -154,40 +157,19 @@ pub struct Session {
 impl Session {
     pub async fn sign_in(account: &Account, timeout: Duration) -> Result<Self, String> {
         let client = client(&account.tls, timeout)?;
-        let by_password = account.by_password();
-        let auth = match named_credential(account) {
-            Some(request) => send_sign_in(&client, account, &request).await,
-            None => {
-                let method: &dyn OpenStackAuthType =
-                    if by_password { &PasswordAuthenticator } else { &ApplicationCredentialAuthenticator };
-                let incomplete = || "the credentials are incomplete".to_owned();
-                let wanted = method.requirements(None).map_err(|_| incomplete())?;
-                let values =
-                    openstack_sdk_core::auth::gather_auth_data(&wanted, &account.sdk, &Noop::default()).await;
-                let values = values.map_err(|_| incomplete())?;
-                let scope = AuthTokenScope::try_from(&account.sdk).ok();
-                let scope = scope.filter(|scope| *scope != AuthTokenScope::Unscoped);
-                method.auth(&client, &account.auth_url, &values, scope.as_ref(), None).await
-            }
-        };
-        let unusable = || "Keystone's reply to the sign-in holds no token".to_owned();
-        let Auth::AuthToken(auth) = auth.map_err(|error| refusal(error, by_password))? else {
-            return Err(unusable());
-        };
-        let mut token = HeaderValue::from_str(auth.token.expose_secret()).map_err(|_| unusable())?;
-        token.set_sensitive(true);
-        let info = auth.auth_info.ok_or_else(unusable)?.token;
-        let (region, endpoints) = catalog::endpoints(account, info.catalog.as_deref().unwrap_or_default())?;
+        let (token, details) = issue_token(&client, account).await?;
+        let services = details.catalog.unwrap_or_default();
+        let (region, endpoints) = catalog::endpoints(account, &services)?;
         Ok(Self {
             client,
             token,
-            ironic_url: catalog::ironic(account, info.catalog.as_deref().unwrap_or_default(), &region),
-            expires: Timestamp::from_second(info.expires_at.timestamp()).unwrap_or(Timestamp::MAX),
+            ironic_url: catalog::ironic(account, &services, &region),
+            expires: details.expires_at,
             identity_url: account.auth_url.as_str().trim_end_matches('/').to_owned(),
             region,
             endpoints,
-            project: info.project.and_then(|project| Some((project.id?, project.name.unwrap_or_default()))),
-            is_admin: info.roles.iter().flatten().any(|role| role.name.eq_ignore_ascii_case("admin")),
+            project: details.project.and_then(|project| Some((project.id?, project.name))),
+            is_admin: details.roles.iter().flatten().any(|role| role.name.eq_ignore_ascii_case("admin")),
         })
     }
 
@@ -223,7 +205,8 @@ pub fn failed(error: reqwest::Error) -> CloudError {
     CloudError::Connection(connection(&error))
 }
 
-pub async fn json(mut response: reqwest::Response) -> Result<Value, CloudError> {
+/// The body of a successful reply, or what its status means.
+pub async fn json(response: reqwest::Response) -> Result<Value, CloudError> {
     let pause =
         response.headers().get("Retry-After").and_then(|value| value.to_str().ok()).and_then(retry_after);
     match (response.status(), pause) {
@@ -234,6 +217,10 @@ pub async fn json(mut response: reqwest::Response) -> Result<Value, CloudError> 
         (StatusCode::FORBIDDEN, _) => return Err(CloudError::Forbidden),
         (status, _) => return Err(CloudError::Status(status.as_u16())),
     }
+    read_json(response).await
+}
+
+async fn read_json<T: DeserializeOwned>(mut response: reqwest::Response) -> Result<T, CloudError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failed)? {
         if body.len() + chunk.len() > REPLY_CAP {
