@@ -1,12 +1,15 @@
-//! The report for a person, worst first. It always holds colour codes; the stream drops them off a terminal.
+//! The report for a person, worst first. The text always holds colour codes, which the output stream strips unless
+//! it is a terminal.
 
 use std::fmt::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
 use jiff::Timestamp;
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
-use super::span;
-use crate::report::{Diagnosis, Report, Stage, State, Subject, seconds_between};
+use super::short_duration;
+use crate::causes::{UNKNOWN, redact};
+use crate::report::{Diagnosis, QuotaLine, Report, Stage, State, Subject, seconds_between};
 
 const WIDTH: usize = 100;
 const BOLD: Style = Style::new().bold();
@@ -24,6 +27,7 @@ fn colour(state: State) -> Style {
 
 pub fn render(report: &Report, now: Timestamp) -> String {
     let mut out = String::new();
+    // Writing to a string cannot fail.
     let _ = write_report(&mut out, report, now);
     out
 }
@@ -31,138 +35,218 @@ pub fn render(report: &Report, now: Timestamp) -> String {
 fn write_report(out: &mut String, report: &Report, now: Timestamp) -> Result {
     let subjects = report.worst_first();
     for subject in &subjects {
-        headline(out, subject, now)?;
-        let troubled = !subject.ignored && (subject.state.is_alarming() || subject.state == State::Unknown);
-        if troubled || subjects.len() == 1 {
-            details(out, subject, now)?;
+        write_headline(out, subject, now)?;
+        let is_troubled =
+            !subject.ignored && (subject.state.is_alarming() || subject.state == State::Unknown);
+        if is_troubled || subjects.len() == 1 {
+            write_details(out, subject, now)?;
         }
     }
-    let count =
-        |state: State| (subjects.iter().filter(|subject| subject.state == state).count(), state.as_str());
-    let counts: Vec<_> =
-        State::ALL.map(count).iter().filter(|it| it.0 > 0).map(|(n, state)| format!("{n} {state}")).collect();
     match subjects.len() {
         0 => writeln!(out, "Nothing is being provisioned here."),
         1 => Ok(()),
-        total => writeln!(out, "\n{total} subjects: {}. Give a name to see one in full.", counts.join(", ")),
+        total => {
+            writeln!(
+                out,
+                "\n{total} subjects: {}. Give a name to see one in full.",
+                count_by_state(&subjects)
+            )
+        }
     }
 }
 
-fn headline(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
-    let (style, identity) = (colour(subject.state), &subject.identity);
+/// How many subjects are in each state, such as `2 stuck, 5 ready`.
+fn count_by_state(subjects: &[&Subject]) -> String {
+    let mut counts = Vec::new();
+    for state in State::ALL {
+        let count = subjects.iter().filter(|subject| subject.state == state).count();
+        if count > 0 {
+            counts.push(format!("{count} {}", state.as_str()));
+        }
+    }
+    counts.join(", ")
+}
+
+fn write_headline(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
+    let identity = &subject.identity;
+    let style = colour(subject.state);
     let state = subject.state.as_str().to_uppercase();
     write!(out, "{style}{state:<11}{style:#} {} {BOLD}{}{BOLD:#}", identity.platform, identity.title())?;
     if let Some(stage) = &subject.stage {
         write!(out, " in {stage}")?;
     }
-    if let Some(since) = subject.stuck_since.or(subject.current_stage().and_then(|stage| stage.started)) {
-        write!(out, " for {}", span(seconds_between(since, now)))?;
+    let stage_started = subject.current_stage().and_then(|stage| stage.started);
+    if let Some(since) = subject.stuck_since.or(stage_started) {
+        write!(out, " for {}", short_duration(seconds_between(since, now)))?;
     } else if subject.state.is_alarming() {
         write!(out, " for an unknown time")?;
     }
-    writeln!(out, "{}", if subject.ignored { " (ignored)" } else { "" })
-}
-
-fn details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
-    for stage in &subject.stages {
-        stage_line(out, subject, stage, now)?;
-    }
-    if !subject.activity.is_empty() {
-        writeln!(out)?;
-        wrapped(out, "  ", &format!("Now in {}.", subject.activity))?;
-    }
-    if let Some(cause) = &subject.cause {
-        root_cause(out, cause)?;
-    }
-    quotas(out, subject)?;
-    if !subject.symptoms.is_empty() {
-        let explained = subject.cause.as_ref().is_some_and(|cause| cause.code != crate::causes::UNKNOWN);
-        let heading = if explained { "Symptoms to ignore" } else { "Seen so far" };
-        writeln!(out, "\n  {BOLD}{heading}{BOLD:#}")?;
-        for symptom in &subject.symptoms {
-            wrapped(out, "    - ", &format!("{}: {}", symptom.object, symptom.message))?;
-        }
-    }
-    if let Some(cause) = &subject.cause {
-        writeln!(out, "\n  {BOLD}Next steps{BOLD:#} (for the {})", cause.owner.as_str())?;
-        for (index, step) in cause.steps.iter().enumerate() {
-            wrapped(out, &format!("    {}. ", index + 1), &step.text)?;
-            if let Some(command) = &step.command {
-                writeln!(out, "         {COMMAND}{command}{COMMAND:#}")?;
-            }
-        }
-    }
-    for (heading, lines) in
-        [("Evidence that was not available", &subject.missing_evidence), ("Warnings", &subject.warnings)]
-    {
-        if !lines.is_empty() {
-            writeln!(out, "\n  {BOLD}{heading}{BOLD:#}")?;
-            lines.iter().try_for_each(|line| wrapped(out, "    - ", line))?;
-        }
+    if subject.ignored {
+        write!(out, " (ignored)")?;
     }
     writeln!(out)
 }
 
-/// Unlimited quotas do not matter.
-fn quotas(out: &mut String, subject: &Subject) -> Result {
-    let mut limited = subject.quotas.iter().filter_map(|line| Some((line, line.limit?))).peekable();
-    if limited.peek().is_some() {
-        let purpose =
-            if subject.state == State::Ready { ", for the extra Machine of an upgrade" } else { "" };
-        writeln!(out, "\n  {BOLD}Quotas{BOLD:#} of the project {}{purpose}", subject.identity.project_id)?;
+fn write_details(out: &mut String, subject: &Subject, now: Timestamp) -> Result {
+    for stage in &subject.stages {
+        write_stage(out, subject, stage, now)?;
     }
-    for (line, limit) in limited {
-        let name = crate::causes::redact::printable(&format!("{} {}", line.service.name(), line.resource));
-        write!(out, "    {name:<28} {:>20}", format!("{} of {limit} used", line.used))?;
-        line.needed.iter().try_for_each(|needed| write!(out, ", needs {needed} more"))?;
-        let short = colour(State::Stuck);
-        match line.shortfall {
-            0 => writeln!(out)?,
-            shortfall => writeln!(out, ": {short}{shortfall} short{short:#}")?,
+    if !subject.activity.is_empty() {
+        writeln!(out)?;
+        write_wrapped(out, "  ", &format!("Now in {}.", subject.activity))?;
+    }
+    if let Some(cause) = &subject.cause {
+        write_root_cause(out, cause)?;
+    }
+    write_quotas(out, subject)?;
+    write_symptoms(out, subject)?;
+    if let Some(cause) = &subject.cause {
+        write_next_steps(out, cause)?;
+    }
+    write_list(out, "Evidence that was not available", &subject.missing_evidence)?;
+    write_list(out, "Warnings", &subject.warnings)?;
+    writeln!(out)
+}
+
+fn write_stage(out: &mut String, subject: &Subject, stage: &Stage, now: Timestamp) -> Result {
+    let is_current = subject.stage.as_ref() == Some(&stage.name);
+    let (mark, style) = if is_current {
+        let mark = if subject.state.is_alarming() { '✗' } else { '▸' };
+        (mark, colour(subject.state))
+    } else {
+        match stage.complete {
+            Some(true) => ('✓', colour(State::Ready)),
+            Some(false) => ('·', DIM),
+            None => ('?', colour(State::Unknown)),
+        }
+    };
+    let time = match subject.seconds_in(stage, now).map(short_duration) {
+        Some(spent) if is_current => {
+            format!("{spent} of a budget of {}", short_duration(stage.budget_seconds as i64))
+        }
+        Some(spent) => spent,
+        None => String::new(),
+    };
+    let columns = format!("{:<20} {time}", stage.name);
+    writeln!(out, "  {style}{mark}{style:#} {}", columns.trim_end())
+}
+
+/// Draws the chain of objects as a tree, from the subject down to the object that has the error.
+fn write_root_cause(out: &mut String, cause: &Diagnosis) -> Result {
+    write!(out, "\n  {BOLD}Root cause: {}{BOLD:#}", cause.code)?;
+    if !cause.detail.is_empty() {
+        write!(out, " ({})", cause.detail)?;
+    }
+    writeln!(out)?;
+    write_wrapped(out, "    ", &cause.meaning)?;
+    let mut prefix = String::from("    ");
+    for link in &cause.chain {
+        let text = format!("{}  {}", link.object, link.message);
+        writeln!(out, "{prefix}{DIM}{}{DIM:#}", text.trim_end())?;
+        prefix = spaces_as_wide_as(&prefix) + "└ ";
+    }
+    writeln!(out, "{prefix}{}", cause.object)?;
+    let message_indent = spaces_as_wide_as(&prefix) + "  ";
+    write_wrapped(out, &message_indent, &cause.message)
+}
+
+/// Unlimited quotas are left out, as they cannot hold a subject up.
+fn write_quotas(out: &mut String, subject: &Subject) -> Result {
+    let limited: Vec<_> = subject.quotas.iter().filter_map(|quota| Some((quota, quota.limit?))).collect();
+    if limited.is_empty() {
+        return Ok(());
+    }
+    let purpose = if subject.state == State::Ready { ", for the extra Machine of an upgrade" } else { "" };
+    writeln!(out, "\n  {BOLD}Quotas{BOLD:#} of the project {}{purpose}", subject.identity.project_id)?;
+    for (quota, limit) in limited {
+        write_quota(out, quota, limit)?;
+    }
+    Ok(())
+}
+
+fn write_quota(out: &mut String, quota: &QuotaLine, limit: i64) -> Result {
+    let name = redact::printable(&format!("{} {}", quota.service.name(), quota.resource));
+    let usage = format!("{} of {limit} used", quota.used);
+    write!(out, "    {name:<28} {usage:>20}")?;
+    if let Some(needed) = quota.needed {
+        write!(out, ", needs {needed} more")?;
+    }
+    if quota.shortfall != 0 {
+        let style = colour(State::Stuck);
+        write!(out, ": {style}{} short{style:#}", quota.shortfall)?;
+    }
+    writeln!(out)
+}
+
+fn write_symptoms(out: &mut String, subject: &Subject) -> Result {
+    let is_explained = subject.cause.as_ref().is_some_and(|cause| cause.code != UNKNOWN);
+    let heading = if is_explained { "Symptoms to ignore" } else { "Seen so far" };
+    let symptoms: Vec<_> =
+        subject.symptoms.iter().map(|symptom| format!("{}: {}", symptom.object, symptom.message)).collect();
+    write_list(out, heading, &symptoms)
+}
+
+fn write_next_steps(out: &mut String, cause: &Diagnosis) -> Result {
+    writeln!(out, "\n  {BOLD}Next steps{BOLD:#} (for the {})", cause.owner.as_str())?;
+    for (index, step) in cause.steps.iter().enumerate() {
+        write_wrapped(out, &format!("    {}. ", index + 1), &step.text)?;
+        // A command is not wrapped, so that it can be copied.
+        if let Some(command) = &step.command {
+            writeln!(out, "         {COMMAND}{command}{COMMAND:#}")?;
         }
     }
     Ok(())
 }
 
-fn stage_line(out: &mut String, subject: &Subject, stage: &Stage, now: Timestamp) -> Result {
-    let current = subject.stage.as_ref() == Some(&stage.name);
-    let (mark, style) = match stage.complete {
-        _ if current => (if subject.state.is_alarming() { '✗' } else { '▸' }, colour(subject.state)),
-        Some(true) => ('✓', colour(State::Ready)),
-        Some(false) => ('·', DIM),
-        None => ('?', colour(State::Unknown)),
-    };
-    let time = match subject.seconds_in(stage, now).map(span) {
-        Some(time) if current => format!("{time} of a budget of {}", span(stage.budget_seconds as i64)),
-        other => other.unwrap_or_default(),
-    };
-    writeln!(out, "  {style}{mark}{style:#} {}", format!("{:<20} {time}", stage.name).trim_end())
+/// Writes a heading and its items, or nothing if there are no items.
+fn write_list(out: &mut String, heading: &str, items: &[String]) -> Result {
+    if items.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n  {BOLD}{heading}{BOLD:#}")?;
+    for item in items {
+        write_wrapped(out, "    - ", item)?;
+    }
+    Ok(())
 }
 
-fn root_cause(out: &mut String, cause: &Diagnosis) -> Result {
-    let detail = if cause.detail.is_empty() { String::new() } else { format!(" ({})", cause.detail) };
-    writeln!(out, "\n  {BOLD}Root cause: {}{BOLD:#}{detail}", cause.code)?;
-    wrapped(out, "    ", &cause.meaning)?;
-    let mut indent = String::from("    ");
-    for link in &cause.chain {
-        writeln!(out, "{indent}{DIM}{}{DIM:#}", format!("{}  {}", link.object, link.message).trim_end())?;
-        indent = " ".repeat(indent.chars().count()) + "└ ";
-    }
-    writeln!(out, "{indent}{}", cause.object)?;
-    wrapped(out, &" ".repeat(indent.chars().count() + 2), &cause.message)
+/// Writes `prefix` and `text`, with later lines indented to where the text began. Lines break only at spaces, so that
+/// a name, an id or a URL stays whole.
+fn write_wrapped(out: &mut String, prefix: &str, text: &str) -> Result {
+    let indent = spaces_as_wide_as(prefix);
+    let options = Options::new(WIDTH)
+        .initial_indent(prefix)
+        .subsequent_indent(&indent)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        .word_separator(WordSeparator::AsciiSpace)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .break_words(false);
+    writeln!(out, "{}", textwrap::fill(text.trim_end(), options))
 }
 
-/// Later lines are indented as far as `lead` is long.
-fn wrapped(out: &mut String, lead: &str, text: &str) -> Result {
-    let mut line = lead.to_owned();
-    let indent = lead.chars().count();
-    for word in text.split(' ') {
-        let length = line.chars().count();
-        if length > indent && length + word.chars().count() > WIDTH {
-            writeln!(out, "{}", line.trim_end())?;
-            line = " ".repeat(indent);
-        }
-        line.extend([word, " "]);
+fn spaces_as_wide_as(text: &str) -> String {
+    " ".repeat(text.chars().count())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wrapped(text: &str) -> String {
+        let mut out = String::new();
+        write_wrapped(&mut out, "  - ", text).unwrap();
+        out
     }
-    writeln!(out, "{}", line.trim_end())
+
+    #[test]
+    fn a_line_is_filled_to_its_last_column_and_the_next_is_indented() {
+        let full = format!("{} cut…", "a".repeat(WIDTH - 9));
+        assert_eq!(wrapped(&format!("{full} next")), format!("  - {full}\n    next\n"));
+    }
+
+    #[test]
+    fn a_word_that_is_longer_than_a_line_stays_whole() {
+        let name = "long-name/".repeat(15);
+        assert_eq!(wrapped(&format!("see {name} first")), format!("  - see\n    {name}\n    first\n"));
+    }
 }

@@ -1,4 +1,4 @@
-//! The fleet, worst first, with its filters.
+//! The page of the whole fleet, worst first, with its filters.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,77 +6,112 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::link::Query;
-use super::{Page, Web, subject};
+use super::query::{Query, Search};
+use super::subject::{is_urgent, summary};
+use super::{Page, Web};
 use crate::report::{Report, State, Subject};
 
 const PAGE_SIZE: usize = 100;
 const MAX_COMMON_CAUSES: usize = 5;
 
 pub fn page(web: &Web, report: &Report, query: &Query, now: Timestamp) -> Page {
-    let all = report.worst_first();
-    let (state, platform, search) = (query.get("state"), query.get("platform"), query.search());
-    // The code `unknown` is also a word in many errors.
-    let code = Some(query.get("q")).filter(|text| web.runbooks.of_cause(text).is_some());
-    let is_wanted = |it: &Subject| match code {
-        Some(code) => it.cause.as_ref().is_some_and(|cause| cause.code == code),
-        None => is_found(it, &search),
-    };
-    let in_view = |it: &&Subject| (platform.is_empty() || it.identity.platform == platform) && is_wanted(it);
-    let mut shown: Vec<_> = all.iter().copied().filter(in_view).collect();
-    let states = states(&shown, query);
-    shown.retain(|it| state.is_empty() || it.state.as_str() == state);
+    let fleet = report.worst_first();
+    let (state, platform) = (query.get("state"), query.get("platform"));
 
-    let count = |wanted: fn(&Subject) -> bool| all.iter().filter(|it| wanted(it)).count();
-    let mut platforms: BTreeSet<_> = all.iter().map(|it| it.identity.platform.as_str()).collect();
-    platforms.extend(Some(platform).filter(|it| !it.is_empty()));
+    let mut shown = fleet.clone();
+    if !platform.is_empty() {
+        shown.retain(|subject| subject.identity.platform == platform);
+    }
+    keep_search_results(&mut shown, web, query);
+    // The states are counted before the filter by state, so that each choice says how many subjects it would show.
+    let state_choices = state_choices(&shown, query);
+    if !state.is_empty() {
+        shown.retain(|subject| subject.state.as_str() == state);
+    }
+
+    let mut platforms: BTreeSet<_> = fleet.iter().map(|subject| subject.identity.platform.as_str()).collect();
+    if !platform.is_empty() {
+        platforms.insert(platform);
+    }
     let (rows, pager) = query.paginate(&shown, PAGE_SIZE);
     let content = json!({
-        "total": all.len(),
-        "urgent": count(subject::is_urgent),
-        "long_stuck": count(|it| it.long_stuck && !it.ignored),
-        "ignored": count(|it| it.ignored),
-        "unknown": count(|it| it.state == State::Unknown),
+        "total": fleet.len(),
+        "urgent": count(&fleet, is_urgent),
+        "long_stuck": count(&fleet, |subject| subject.long_stuck && !subject.ignored),
+        "ignored": count(&fleet, |subject| subject.ignored),
+        "unknown": count(&fleet, |subject| subject.state == State::Unknown),
         "filter": {"state": state, "platform": platform, "q": query.get("q")},
-        "states": states,
+        "states": state_choices,
         "platforms": platforms,
         "common_causes": common_causes(&shown, query),
-        "rows": rows.iter().map(|it| subject::summary(web, it, now)).collect::<Value>(),
+        "rows": rows.iter().map(|subject| summary(web, subject, now)).collect::<Value>(),
         "pager": pager,
     });
     Page::new("fleet.html", content)
 }
 
-fn is_found(subject: &Subject, search: impl Fn(&[&str]) -> bool) -> bool {
-    let (identity, title) = (&subject.identity, subject.identity.title());
+fn count(subjects: &[&Subject], is_counted: impl Fn(&Subject) -> bool) -> usize {
+    subjects.iter().filter(|subject| is_counted(subject)).count()
+}
+
+/// A search for a cause's code finds only the subjects with that cause, because the code `unknown` is also a word in
+/// many errors.
+fn keep_search_results(subjects: &mut Vec<&Subject>, web: &Web, query: &Query) {
+    let text = query.get("q");
+    let is_cause_code = web.runbooks.name_for_cause(text).is_some();
+    if is_cause_code {
+        subjects.retain(|subject| subject.cause.as_ref().is_some_and(|cause| cause.code == text));
+    } else {
+        let search = query.search();
+        subjects.retain(|subject| matches_search(subject, &search));
+    }
+}
+
+fn matches_search(subject: &Subject, search: &Search) -> bool {
+    let identity = &subject.identity;
+    let title = identity.title();
     let stage = subject.stage.as_deref().unwrap_or_default();
     let mut fields = vec![title.as_str(), &identity.id, &identity.resource_name, &identity.project_id, stage];
     if let Some(cause) = &subject.cause {
         fields.extend([cause.code.as_str(), &cause.detail, &cause.object, &cause.meaning, &cause.message]);
     }
-    search(&fields)
+    search.matches(&fields)
 }
 
-/// The states that occur, and the chosen one even if it does not.
-fn states(subjects: &[&Subject], query: &Query) -> Vec<Value> {
+/// The choices of the filter by state: all states (with an empty name), each state that occurs, and the chosen state
+/// even if it does not occur.
+fn state_choices(subjects: &[&Subject], query: &Query) -> Vec<Value> {
+    let chosen = query.get("state");
     let choice = |name: &str, count: usize| {
-        let chosen = query.get("state") == name;
-        (count > 0 || chosen || name.is_empty()).then(
-            || json!({"name": name, "count": count, "chosen": chosen, "link": query.with("state", name)}),
-        )
+        let link = query.link_with("state", name);
+        json!({"name": name, "count": count, "chosen": name == chosen, "link": link})
     };
-    let of = |state: State| choice(state.as_str(), subjects.iter().filter(|it| it.state == state).count());
-    [choice("", subjects.len())].into_iter().chain(State::ALL.map(of)).flatten().collect()
+    let mut choices = vec![choice("", subjects.len())];
+    for state in State::ALL {
+        let in_state = count(subjects, |subject| subject.state == state);
+        if in_state > 0 || state.as_str() == chosen {
+            choices.push(choice(state.as_str(), in_state));
+        }
+    }
+    choices
 }
 
-/// One fault behind many subjects is hard to see in a long list.
+/// The causes that several urgent subjects share, the most common first. One fault behind many subjects is hard to
+/// see in a long list.
 fn common_causes(subjects: &[&Subject], query: &Query) -> Vec<Value> {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for cause in subjects.iter().filter(|it| subject::is_urgent(it)).filter_map(|it| it.cause.as_ref()) {
-        *counts.entry(&cause.code).or_default() += 1;
+    for subject in subjects {
+        if let Some(cause) = &subject.cause
+            && is_urgent(subject)
+        {
+            *counts.entry(cause.code.as_str()).or_default() += 1;
+        }
     }
-    let mut counts: Vec<_> = counts.into_iter().filter(|(_, count)| *count > 1).collect();
-    counts.sort_by_key(|(_, count)| Reverse(*count));
-    let one = |(code, count)| json!({"code": code, "count": count, "link": query.with("q", code)});
-    counts.into_iter().take(MAX_COMMON_CAUSES).map(one).collect()
+    let mut shared: Vec<_> = counts.into_iter().filter(|(_, count)| *count > 1).collect();
+    shared.sort_by_key(|(_, count)| Reverse(*count));
+    shared.truncate(MAX_COMMON_CAUSES);
+    shared
+        .into_iter()
+        .map(|(code, count)| json!({"code": code, "count": count, "link": query.link_with("q", code)}))
+        .collect()
 }

@@ -1,39 +1,63 @@
-//! The health of the sources and of the controllers.
+//! The page on the health of the sources and of the controllers.
 
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Page;
-use crate::output::span;
+use crate::output::short_duration;
 use crate::report::{Metric, Report, SourceHealth, seconds_between};
 
-/// Whether each is up, and its name. Those that are down come first.
-fn controllers(report: &Report) -> BTreeSet<(bool, &str)> {
-    let samples = report.samples.iter().filter(|sample| sample.metric == Metric::ControllerUp);
-    samples.filter_map(|sample| Some((sample.value > 0.0, sample.labels.first()?.as_str()))).collect()
-}
-
-/// The names of what is down, which every page has to admit.
-pub fn down(report: &Report) -> Value {
-    let sources: Vec<_> = report.sources.iter().filter(|it| !it.up).map(|it| &it.name).collect();
-    let controllers: Vec<_> = controllers(report).into_iter().filter(|it| !it.0).map(|it| it.1).collect();
-    json!({"sources": sources, "controllers": controllers})
+/// The order of the fields sorts the controllers that are down first.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct ControllerHealth<'a> {
+    up: bool,
+    name: &'a str,
 }
 
 pub fn page(report: &Report, now: Timestamp) -> Page {
     let mut sources: Vec<_> = report.sources.iter().collect();
-    sources.sort_by_key(|it| (it.up, it.last_success.is_some()));
-    let source = |it: &SourceHealth| {
-        let status = match (it.up, it.last_success) {
-            (false, _) => "down",
-            (true, None) => "loading",
-            (true, Some(_)) => "up",
-        };
-        let age = it.last_success.map(|at| span(seconds_between(at, now)));
-        json!({"name": it.name, "status": status, "error": it.error, "age": age})
+    // Sources that are down come first, then those that are still loading.
+    sources.sort_by_key(|source| (source.up, source.last_success.is_some()));
+    let rows: Value = sources.into_iter().map(|source| source_row(source, now)).collect();
+    Page::new("health.html", json!({"sources": rows, "controllers": controllers(report)}))
+}
+
+/// The names of the sources and controllers that are down, for the notices at the top of a page.
+pub fn outages(report: &Report) -> Value {
+    let sources: Vec<_> =
+        report.sources.iter().filter(|source| !source.up).map(|source| &source.name).collect();
+    let controllers: Vec<_> = controllers(report)
+        .into_iter()
+        .filter(|controller| !controller.up)
+        .map(|controller| controller.name)
+        .collect();
+    json!({"sources": sources, "controllers": controllers})
+}
+
+fn source_row(source: &SourceHealth, now: Timestamp) -> Value {
+    let status = if !source.up {
+        "down"
+    } else if source.last_success.is_none() {
+        "loading"
+    } else {
+        "up"
     };
-    let sources: Value = sources.into_iter().map(source).collect();
-    Page::new("health.html", json!({"sources": sources, "controllers": controllers(report)}))
+    let age = source.last_success.map(|time| short_duration(seconds_between(time, now)));
+    json!({"name": source.name, "status": status, "error": source.error, "age": age})
+}
+
+/// The report has controllers only as samples of `controller_up`, whose first label is the name.
+fn controllers(report: &Report) -> BTreeSet<ControllerHealth<'_>> {
+    let mut controllers = BTreeSet::new();
+    for sample in report.samples.iter() {
+        if sample.metric == Metric::ControllerUp
+            && let Some(name) = sample.labels.first()
+        {
+            controllers.insert(ControllerHealth { up: sample.value > 0.0, name: name.as_str() });
+        }
+    }
+    controllers
 }

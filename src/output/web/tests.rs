@@ -1,13 +1,24 @@
-//! Reports that are hard to bring about from outside. `tests/web/` has the browser.
+//! The pages for reports that are hard to bring about from outside. The tests with a browser are under `tests/`.
 
 use std::sync::Arc;
+
+use axum::body::{Body, to_bytes};
+use hyper::service::Service as _;
+use hyper_util::service::TowerToHyperService;
 
 use super::*;
 use crate::facts::cloud::{Project, Quota, Quotas, Service};
 use crate::facts::{Key, Kind};
+use crate::output::reply::Renderer;
 use crate::report::{Identity, Published, PublishedQuotas, SourceHealth, State, Subject};
 
-fn get(report: &Report, path: &str) -> Document {
+struct Reply {
+    status: StatusCode,
+    body: String,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn get(report: &Report, path: &str) -> Reply {
     let markdown =
         "<script>a()</script>\n\nSee <b>this</b>, [one](javascript:a()), ![two](x.png) and [three](Own.md).";
     let runbook = Runbook {
@@ -17,7 +28,12 @@ fn get(report: &Report, path: &str) -> Document {
         markdown: markdown.into(),
     };
     let web = Web::new(vec![runbook], 0.9, false).unwrap();
-    web.get(&path.parse().unwrap(), report, Timestamp::UNIX_EPOCH).unwrap()
+    let report = report.clone();
+    let service = TowerToHyperService::new(router(web, Renderer::new(Box::new(move || report.clone()))));
+    let response = service.call(http::Request::get(path).body(Body::empty()).unwrap()).await.unwrap();
+    let status = response.status();
+    let body = to_bytes(response.into_body(), usize::MAX).await.unwrap();
+    Reply { status, body: String::from_utf8(body.to_vec()).unwrap() }
 }
 
 #[track_caller]
@@ -164,4 +180,14 @@ fn a_runbook_keeps_html_as_text_and_links_only_to_what_is_served() {
     assert_shows(&fleet([]), "/runbooks/own", expected);
     assert_shows(&fleet([]), "/runbooks/Own", "&lt;script&gt;a()");
     assert_shows(&fleet([]), "/runbooks/", "&lt;i&gt;");
+}
+
+#[test]
+fn a_page_is_found_with_extra_slashes_and_its_links_still_lead_to_the_root() {
+    for (path, root) in
+        [("/sources", ".&#x2f;"), ("/sources/", "..&#x2f;"), ("//sources/", "..&#x2f;..&#x2f;")]
+    {
+        assert_shows(&fleet([]), path, "<h1>Sources and controllers</h1>");
+        assert_shows(&fleet([]), path, &format!("href=\"{root}static/style.css\""));
+    }
 }

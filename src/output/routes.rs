@@ -1,0 +1,155 @@
+//! The routes that programs read, and what is done for every request: the password check, gzip and common headers.
+//! The pages' routes are in `web`.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use http::{Method, StatusCode, header};
+use jiff::Timestamp;
+use tower_http::compression::predicate::SizeAbove;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
+
+use super::guard::Guard;
+use super::reply::Renderer;
+use super::web::{self, Web};
+use super::{json, metrics};
+use crate::report::Report;
+
+/// A request passes the layers from the last to the first. The routes take `any` method, because `allow_only_get`
+/// has refused the others, on every path alike.
+pub fn router(renderer: Renderer, web: Web, guard: Arc<Guard>) -> Router {
+    // Gzip is paid for at every scrape, and its fastest level already shrinks one more than twenty times.
+    let gzip = CompressionLayer::new().quality(CompressionLevel::Fastest).compress_when(SizeAbove::new(0));
+    Router::new()
+        .route("/healthz", any(health))
+        .route("/readyz", any(readiness))
+        .route("/metrics", any(scrape))
+        .route("/api/v1/subjects", any(subjects))
+        .with_state(renderer.clone())
+        .merge(web::router(web, renderer))
+        .layer(middleware::from_fn(allow_only_get))
+        .layer(gzip)
+        .layer(middleware::from_fn_with_state(guard, require_password))
+        .layer(middleware::map_response(add_common_headers))
+}
+
+async fn health(State(renderer): State<Renderer>) -> Response {
+    renderer.reply(|_, _| "ok\n").await
+}
+
+async fn readiness(State(renderer): State<Renderer>) -> Response {
+    reply_if_loaded(renderer, |_, _| "ok\n").await
+}
+
+/// The pieces of a scrape are made as the client takes them, so a large fleet or a slow client holds little memory.
+async fn scrape(State(renderer): State<Renderer>) -> Response {
+    reply_if_loaded(renderer, |report, now| {
+        let pieces = metrics::Scrape::new(report, now).chain([metrics::process()]);
+        let body = Body::from_stream(futures::stream::iter(pieces.map(Ok::<_, Infallible>)));
+        ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], body)
+    })
+    .await
+}
+
+async fn subjects(State(renderer): State<Renderer>) -> Response {
+    reply_if_loaded(renderer, |report, now| {
+        ([(header::CONTENT_TYPE, "application/json")], json::render(report, now))
+    })
+    .await
+}
+
+/// Answers 503 while the sources load, because a program would take a part of the fleet for the whole.
+async fn reply_if_loaded<R: IntoResponse + 'static>(
+    renderer: Renderer,
+    render: fn(&Report, Timestamp) -> R,
+) -> Response {
+    let render_or_refuse = move |report: &Report, now| {
+        if report.loaded {
+            Ok(render(report, now))
+        } else {
+            Err((StatusCode::SERVICE_UNAVAILABLE, "The sources are still loading.\n"))
+        }
+    };
+    renderer.reply(render_or_refuse).await
+}
+
+async fn allow_only_get(request: Request, next: Next) -> Response {
+    if [Method::GET, Method::HEAD].contains(request.method()) {
+        next.run(request).await
+    } else {
+        (StatusCode::METHOD_NOT_ALLOWED, "Only GET is served.\n").into_response()
+    }
+}
+
+async fn require_password(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    // A kubelet's probes have no password, and their replies say nothing of the fleet.
+    let is_probe = matches!(request.uri().path(), "/healthz" | "/readyz");
+    if is_probe || guard.admits(request.headers()).await {
+        next.run(request).await
+    } else {
+        let challenge = [(header::WWW_AUTHENTICATE, "Basic realm=\"stagewatch\"")];
+        (StatusCode::UNAUTHORIZED, challenge, "A password is needed.\n").into_response()
+    }
+}
+
+async fn add_common_headers(response: Response) -> impl IntoResponse {
+    let headers = [
+        (header::VARY, "Accept-Encoding"),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CONTENT_SECURITY_POLICY, web::CONTENT_SECURITY_POLICY),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, response)
+}
+
+#[cfg(test)]
+mod tests {
+    use hyper::service::Service;
+    use hyper_util::service::TowerToHyperService;
+
+    use super::*;
+
+    async fn ask(report: Report, request: http::request::Builder) -> Response {
+        let renderer = Renderer::new(Box::new(move || report.clone()));
+        let web = Web::new(Vec::new(), 0.9, false).unwrap();
+        let service = TowerToHyperService::new(router(renderer, web, Arc::new(Guard::new(None).unwrap())));
+        service.call(request.body(Body::empty()).unwrap()).await.unwrap()
+    }
+
+    fn loaded() -> Report {
+        Report { loaded: true, ..Report::default() }
+    }
+
+    #[tokio::test]
+    async fn programs_get_503_while_the_sources_load_but_the_process_is_healthy() {
+        for (path, status_while_loading) in
+            [("/healthz", 200), ("/", 200), ("/readyz", 503), ("/metrics", 503), ("/api/v1/subjects", 503)]
+        {
+            assert_eq!(
+                ask(Report::default(), Request::get(path)).await.status(),
+                status_while_loading,
+                "{path}"
+            );
+            assert_eq!(ask(loaded(), Request::get(path)).await.status(), 200, "{path}");
+        }
+    }
+
+    #[tokio::test]
+    async fn every_path_answers_head_like_get_and_refuses_other_methods_with_the_common_headers() {
+        for (path, status) in [("/metrics", 200), ("/", 200), ("/static/page.js", 200), ("/absent", 404)] {
+            for (request, status) in [(Request::head(path), status), (Request::post(path), 405)] {
+                let response = ask(loaded(), request).await;
+                assert_eq!(response.status(), status, "{path}");
+                assert_eq!(response.headers()[header::CONTENT_SECURITY_POLICY], web::CONTENT_SECURITY_POLICY);
+                assert_eq!(response.headers()[header::X_CONTENT_TYPE_OPTIONS], "nosniff");
+            }
+        }
+    }
+}
