@@ -1,19 +1,22 @@
 //! A listener on which hosts say that they have booted: `POST /boot`, with the shared token, and the host's MAC
 //! addresses and name as the body.
 //!
-//! It faces the provisioning network, so it is apart from the metrics' listener and bounded in every way.
+//! It faces the provisioning network, so it is apart from the metrics' listener, and it limits the number of
+//! connections and the size and time of each request. `axum::serve` has no such limits, so hyper serves the router.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use http::{Method, Request, Response, StatusCode, header};
-use http_body_util::{BodyExt, Empty, Limited};
-use hyper::body::{Bytes, Incoming};
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::middleware::map_request_with_state;
+use axum::routing::any;
+use http::{Method, StatusCode, header};
 use hyper::server::conn::http1;
-use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
+use hyper_util::service::TowerToHyperService;
 use jiff::Timestamp;
 use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
@@ -26,92 +29,105 @@ use crate::platforms::Want;
 
 const MAX_CONNECTIONS: usize = 64;
 const MAX_BODY: usize = 4096;
-/// The least that hyper allows.
+/// The limit on a request's headers. It is the least that hyper allows.
 const MAX_HEAD: usize = 8192;
+/// How long a connection may last.
 const DEADLINE: Duration = Duration::from_secs(5);
+/// The pause after a failed accept.
+const ACCEPT_RETRY: Duration = Duration::from_secs(1);
 
-struct Listener {
+struct Callback {
+    /// The `Authorization` header that a host must send.
     authorization: String,
     sink: Sink,
     wants: Wants,
 }
 
+/// Starts the listener, if the configuration gives it an address.
 pub async fn start(config: &BootCallback, sink: &Sink, wants: Wants) -> Result<Option<Task>> {
     let Some(address) = &config.listen_address else { return Ok(None) };
-    let listener = Arc::new(Listener {
-        authorization: format!("Bearer {}", config.token()?),
-        sink: sink.clone(),
-        wants,
-    });
-    let socket = TcpListener::bind(config::listen_address(address)?).await;
-    let socket =
-        socket.with_context(|| format!("boot_callback.listen_address: cannot listen on {address}"))?;
-    tracing::info!("taking boot callbacks on {}", socket.local_addr()?);
-    listener.record("", "").await;
-    let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    Ok(Some(Task::spawn(async move {
-        while let Ok(slot) = slots.clone().acquire_owned().await {
-            let Ok((stream, _)) = socket.accept().await else {
-                tokio::time::sleep(Duration::from_secs(1)).await;
-                continue;
-            };
-            let listener = listener.clone();
-            tokio::spawn(async move {
-                let service = service_fn(|request| async {
-                    let mut response = Response::new(Empty::<Bytes>::new());
-                    *response.status_mut() = listener.answer(request).await;
-                    Ok::<_, Infallible>(response)
-                });
-                let connection = http1::Builder::new()
-                    .keep_alive(false)
-                    .max_buf_size(MAX_HEAD)
-                    .serve_connection(TokioIo::new(stream), service);
-                let _ = tokio::time::timeout(DEADLINE, connection).await;
-                drop(slot);
-            });
-        }
-    })))
+    let callback =
+        Callback { authorization: format!("Bearer {}", config.token()?), sink: sink.clone(), wants };
+    let listener = TcpListener::bind(config::listen_address(address)?)
+        .await
+        .with_context(|| format!("boot_callback.listen_address: cannot listen on {address}"))?;
+    tracing::info!("taking boot callbacks on {}", listener.local_addr()?);
+    // A boot with no host's name records when listening began. A host that booted earlier could not be heard.
+    callback.record_boot("", "").await;
+    Ok(Some(Task::spawn(serve(listener, router(Arc::new(callback))))))
 }
 
-impl Listener {
-    async fn record(&self, namespace: &str, host: &str) {
-        self.sink
-            .send(Update::Facts(vec![Fact::Object(Box::new(metal::boot(namespace, host, Timestamp::now())))]))
-            .await;
-    }
-
-    async fn answer(&self, request: Request<Incoming>) -> StatusCode {
-        let given =
-            request.headers().get(header::AUTHORIZATION).map(|value| value.as_bytes()).unwrap_or_default();
-        if !bool::from(given.ct_eq(self.authorization.as_bytes())) {
-            return StatusCode::UNAUTHORIZED;
-        }
-        if request.method() != Method::POST || request.uri().path() != "/boot" {
-            return StatusCode::NOT_FOUND;
-        }
-        let Ok(body) = Limited::new(request.into_body(), MAX_BODY).collect().await else {
-            return StatusCode::PAYLOAD_TOO_LARGE;
+async fn serve(listener: TcpListener, router: Router) {
+    let slots = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    while let Ok(slot) = slots.clone().acquire_owned().await {
+        let Ok((stream, _)) = listener.accept().await else {
+            tokio::time::sleep(ACCEPT_RETRY).await;
+            continue;
         };
-        match self.host(&String::from_utf8_lossy(&body.to_bytes())) {
-            Some(host) => {
-                self.record(&host.namespace, &host.name).await;
-                StatusCode::NO_CONTENT
-            }
-            None => StatusCode::NOT_FOUND,
-        }
+        let connection = http1::Builder::new()
+            .keep_alive(false)
+            .max_buf_size(MAX_HEAD)
+            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
+        tokio::spawn(async move {
+            let _ = tokio::time::timeout(DEADLINE, connection).await;
+            drop(slot);
+        });
+    }
+}
+
+/// A caller without the token gets 401 whatever it asks for. The route takes `any` method, because axum would
+/// otherwise add an `Allow` header, which tells that caller that the path exists.
+fn router(callback: Arc<Callback>) -> Router {
+    Router::new()
+        .route("/boot", any(boot))
+        .layer(map_request_with_state(callback.clone(), require_token))
+        .with_state(callback)
+}
+
+async fn require_token(
+    State(callback): State<Arc<Callback>>,
+    request: Request,
+) -> Result<Request, StatusCode> {
+    let given = request.headers().get(header::AUTHORIZATION).ok_or(StatusCode::UNAUTHORIZED)?;
+    let is_correct = bool::from(given.as_bytes().ct_eq(callback.authorization.as_bytes()));
+    if is_correct { Ok(request) } else { Err(StatusCode::UNAUTHORIZED) }
+}
+
+async fn boot(State(callback): State<Arc<Callback>>, method: Method, body: Body) -> StatusCode {
+    if method != Method::POST {
+        return StatusCode::NOT_FOUND;
+    }
+    let Ok(body) = to_bytes(body, MAX_BODY).await else { return StatusCode::PAYLOAD_TOO_LARGE };
+    let Some(host) = callback.find_host(&String::from_utf8_lossy(&body)) else {
+        return StatusCode::NOT_FOUND;
+    };
+    callback.record_boot(&host.namespace, &host.name).await;
+    StatusCode::NO_CONTENT
+}
+
+impl Callback {
+    async fn record_boot(&self, namespace: &str, host: &str) {
+        let boot = metal::boot(namespace, host, Timestamp::now());
+        self.sink.send(Update::Facts(vec![Fact::Object(Box::new(boot))])).await;
     }
 
-    /// Among the hosts that are being deployed or have yet to join: the one that the first telling word fits.
-    fn host(&self, body: &str) -> Option<Key> {
+    /// Finds the caller among the hosts that are being deployed or have yet to join. The first word of the body that
+    /// is a name or MAC address of exactly one such host decides.
+    fn find_host(&self, body: &str) -> Option<Key> {
         let wants = self.wants.borrow();
-        body.split_whitespace().find_map(|word| {
-            let mut hosts = wants.iter().filter_map(|want| match want {
-                Want::Boot { host, names } if names.iter().any(|name| name.eq_ignore_ascii_case(word)) => {
-                    Some(host)
+        for word in body.split_whitespace() {
+            let mut matching_hosts = Vec::new();
+            for want in wants.iter() {
+                if let Want::Boot { host, names } = want
+                    && names.iter().any(|name| name.eq_ignore_ascii_case(word))
+                {
+                    matching_hosts.push(host);
                 }
-                _ => None,
-            });
-            hosts.next().filter(|_| hosts.next().is_none()).cloned()
-        })
+            }
+            if let [host] = matching_hosts[..] {
+                return Some(host.clone());
+            }
+        }
+        None
     }
 }
