@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
 use tokio::task::JoinHandle;
 
+/// A spawned task, which is aborted when this is dropped.
 pub struct Task(JoinHandle<()>);
 
 impl Task {
@@ -11,7 +13,7 @@ impl Task {
         Self(tokio::spawn(work))
     }
 
-    /// Returns once it can send nothing more.
+    /// Aborts the task, and returns once it can send nothing more.
     pub async fn stop(mut self) {
         self.0.abort();
         let _ = (&mut self.0).await;
@@ -24,20 +26,30 @@ impl Drop for Task {
     }
 }
 
-/// Doubles from half a second to fifteen, with jitter so that watches do not retry in step.
-#[derive(Default)]
-pub struct Backoff {
-    failures: u32,
+/// The waits between attempts. They double from at most half a second to at most fifteen, with jitter so that
+/// watches do not retry in step.
+pub struct Backoff(ExponentialBackoff);
+
+impl Default for Backoff {
+    fn default() -> Self {
+        // Jitter adds up to as much again to each delay.
+        let delays = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_millis(250))
+            .with_max_delay(Duration::from_millis(7500))
+            .with_jitter()
+            .without_max_times();
+        Self(delays.build())
+    }
 }
 
 impl Backoff {
     pub fn reset(&mut self) {
-        self.failures = 0;
+        *self = Self::default();
     }
 
     pub async fn wait(&mut self) {
-        let full = (Duration::from_millis(500) * 2u32.pow(self.failures.min(5))).min(Duration::from_secs(15));
-        self.failures = self.failures.saturating_add(1);
-        tokio::time::sleep(full.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+        if let Some(delay) = self.0.next() {
+            tokio::time::sleep(delay).await;
+        }
     }
 }
