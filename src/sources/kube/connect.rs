@@ -1,41 +1,46 @@
 //! Finds the management cluster's credentials, as kubectl does.
+//!
+//! kube reads, merges and resolves the kubeconfig files. Only the list of files is made here, because
+//! `Config::infer` fails if one file of `KUBECONFIG` is absent, does not say which file is broken, and then falls
+//! back to the pod's own account, which may be that of another cluster.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 
 use super::api::Api;
 use crate::config::Kubernetes;
 
+/// The kubeconfig files to merge, in order.
 fn kubeconfig_files(config: &Kubernetes) -> Vec<PathBuf> {
     if let Some(path) = &config.kubeconfig {
         return vec![path.clone()];
     }
-    match std::env::var_os("KUBECONFIG").filter(|paths| !paths.is_empty()) {
-        Some(paths) => {
-            let paths: Vec<_> =
-                std::env::split_paths(&paths).filter(|path| !path.as_os_str().is_empty()).collect();
-            let present: Vec<_> = paths.iter().filter(|path| path.exists()).cloned().collect();
-            if present.is_empty() { paths } else { present }
-        }
-        None => std::env::home_dir()
-            .map(|home| home.join(".kube/config"))
-            .filter(|path| path.exists())
-            .into_iter()
-            .collect(),
+    let variable = std::env::var_os("KUBECONFIG").unwrap_or_default();
+    if variable.is_empty() {
+        let default = std::env::home_dir().map(|home| home.join(".kube/config"));
+        return default.into_iter().filter(|path| path.exists()).collect();
     }
+    let listed = std::env::split_paths(&variable).filter(|path| !path.as_os_str().is_empty());
+    let (present, absent): (Vec<_>, Vec<_>) = listed.partition(|path| path.exists());
+    // If no listed file exists, reading the first gives an error that names it.
+    if present.is_empty() { absent } else { present }
+}
+
+fn is_in_pod() -> bool {
+    std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
 }
 
 pub fn has_credentials(config: &Kubernetes) -> bool {
-    !kubeconfig_files(config).is_empty() || std::env::var_os("KUBERNETES_SERVICE_HOST").is_some()
+    !kubeconfig_files(config).is_empty() || is_in_pod()
 }
 
-/// The error is one sentence that says what to do.
+/// Makes a client for the management cluster. The error is one sentence that says what to do.
 pub async fn connect(config: &Kubernetes) -> Result<Api, String> {
     let files = kubeconfig_files(config);
-    let settings = if !files.is_empty() {
-        from_files(&files, config.context.clone()).await?
-    } else if std::env::var_os("KUBERNETES_SERVICE_HOST").is_some() {
+    let settings = if let Some(first) = files.first() {
+        select_context(read_merged(&files)?, config.context.clone(), first).await?
+    } else if is_in_pod() {
         kube::Config::incluster().map_err(|error| {
             format!("the pod's service account cannot be used ({error}); mount its token or set KUBECONFIG")
         })?
@@ -51,31 +56,38 @@ pub async fn connect(config: &Kubernetes) -> Result<Api, String> {
     })
 }
 
-async fn from_files(files: &[PathBuf], context: Option<String>) -> Result<kube::Config, String> {
-    let mut merged = Kubeconfig::default();
-    for file in files {
+fn read_merged(files: &[PathBuf]) -> Result<Kubeconfig, String> {
+    files.iter().try_fold(Kubeconfig::default(), |merged, file| {
         let shown = file.display();
-        merged =
-            Kubeconfig::read_from(file).and_then(|next| merged.merge(next)).map_err(|error| match error {
-                KubeconfigError::ReadConfig(error, _) => {
-                    format!("kubeconfig {shown} cannot be read ({error}); set KUBECONFIG to a file that can")
-                }
-                // The parser's message may quote a token.
-                _ => format!("{shown} is not a valid kubeconfig; check it with `kubectl config view`"),
-            })?;
-    }
-    let contexts: Vec<_> = merged.contexts.iter().map(|context| context.name.clone()).take(10).collect();
-    let choose = match contexts.is_empty() {
-        true => "set KUBECONFIG to a file that has one".to_owned(),
-        false => format!("set kubernetes.context or current-context to one of: {}", contexts.join(", ")),
+        Kubeconfig::read_from(file).and_then(|next| merged.merge(next)).map_err(|error| match error {
+            KubeconfigError::ReadConfig(error, _) => {
+                format!("kubeconfig {shown} cannot be read ({error}); set KUBECONFIG to a file that can")
+            }
+            // The parser's message may quote a token.
+            _ => format!("{shown} is not a valid kubeconfig; check it with `kubectl config view`"),
+        })
+    })
+}
+
+/// The settings of `context`, or else of the current context. Errors name `file`.
+async fn select_context(
+    kubeconfig: Kubeconfig,
+    context: Option<String>,
+    file: &Path,
+) -> Result<kube::Config, String> {
+    let names: Vec<_> = kubeconfig.contexts.iter().map(|context| context.name.as_str()).take(10).collect();
+    let advice = if names.is_empty() {
+        "set KUBECONFIG to a file that has one".to_owned()
+    } else {
+        format!("set kubernetes.context or current-context to one of: {}", names.join(", "))
     };
-    let shown = files[0].display();
+    let shown = file.display();
     let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
-    kube::Config::from_custom_kubeconfig(merged, &options).await.map_err(|error| match error {
+    kube::Config::from_custom_kubeconfig(kubeconfig, &options).await.map_err(|error| match error {
         KubeconfigError::CurrentContextNotSet => {
-            format!("kubeconfig {shown} has no current context; {choose}")
+            format!("kubeconfig {shown} has no current context; {advice}")
         }
-        KubeconfigError::LoadContext(name) => format!("kubeconfig {shown} has no context `{name}`; {choose}"),
+        KubeconfigError::LoadContext(name) => format!("kubeconfig {shown} has no context `{name}`; {advice}"),
         other => format!("kubeconfig {shown} cannot be used ({other}); check that kubectl works with it"),
     })
 }

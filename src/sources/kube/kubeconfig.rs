@@ -65,6 +65,7 @@ fn pick<'a>(entries: &'a [Entry], name: Option<&str>) -> Option<&'a Entry> {
     }
 }
 
+/// Refuses an entry that sets any key but the `allowed` ones.
 fn refuse_others(entry: &Entry, allowed: &[&str]) -> Result<(), String> {
     let is_set = |value: &Value| !matches!(value, Value::Null | Value::Bool(false)) && value != "";
     match entry.fields.iter().find(|(key, value)| !allowed.contains(&key.as_str()) && is_set(value)) {
@@ -78,14 +79,16 @@ fn refuse_others(entry: &Entry, allowed: &[&str]) -> Result<(), String> {
     }
 }
 
+/// Client settings from a tenant's kubeconfig, whose server must be in one of the `allowed` networks.
 pub async fn vet(yaml: &str, allowed: &[IpNet]) -> Result<kube::Config, String> {
     let invalid = |what: &str| format!("its kubeconfig has no valid {what}");
     let file: File =
         crate::text::from_yaml(yaml).map_err(|_| "its kubeconfig cannot be parsed".to_owned())?;
     let context = pick(&file.contexts, file.current_context.as_deref());
-    let cluster =
-        pick(&file.clusters, context.and_then(|it| it.text("cluster"))).ok_or_else(|| invalid("cluster"))?;
-    let user = pick(&file.users, context.and_then(|it| it.text("user"))).ok_or_else(|| invalid("user"))?;
+    let cluster = pick(&file.clusters, context.and_then(|context| context.text("cluster")))
+        .ok_or_else(|| invalid("cluster"))?;
+    let user =
+        pick(&file.users, context.and_then(|context| context.text("user"))).ok_or_else(|| invalid("user"))?;
     refuse_others(cluster, CLUSTER_KEYS)?;
     refuse_others(user, USER_KEYS)?;
 

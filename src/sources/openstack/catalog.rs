@@ -35,14 +35,39 @@ fn naming(service: Service) -> (&'static [&'static str], &'static str) {
     }
 }
 
-/// A catalog URL may stop short of the version, or go on to a project.
+/// Adds `version` to a URL that has none. A catalog URL may stop short of the version, or go on to a project.
 pub fn versioned(url: &str, version: &str) -> String {
     let url = url.trim_end_matches('/');
     let is_version = |part: &str| {
-        part.strip_prefix('v')
-            .is_some_and(|it| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
+        part.strip_prefix('v').is_some_and(|number| {
+            !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        })
     };
     if url.split('/').skip(3).any(is_version) { url.to_owned() } else { format!("{url}/{version}") }
+}
+
+/// The endpoints of these service types on the account's interface, in the order of `types`.
+fn offered<'a>(account: &Account, catalog: &'a [CatalogEntry], types: &[&str]) -> Vec<&'a Endpoint> {
+    let entries =
+        types.iter().flat_map(|wanted| catalog.iter().filter(|entry| entry.service_type == *wanted));
+    entries
+        .flat_map(|entry| &entry.endpoints)
+        .filter(|endpoint| endpoint.interface == account.interface)
+        .collect()
+}
+
+impl Endpoint {
+    /// An endpoint with no region serves them all.
+    fn serves(&self, region: &str) -> bool {
+        self.region.as_deref().is_none_or(|own| own == region)
+    }
+}
+
+fn base_url(account: &Account, catalog: &[CatalogEntry], service: Service, region: &str) -> Option<String> {
+    let (types, version) = naming(service);
+    let overridden = types.iter().find_map(|name| account.overrides.get(&name.replace('-', "_")));
+    let listed = offered(account, catalog, types).into_iter().find(|endpoint| endpoint.serves(region));
+    Some(versioned(overridden.or(listed.map(|endpoint| &endpoint.url))?, version))
 }
 
 /// The region, which is the catalog's first if the account names none, and the base URL of each service in it.
@@ -50,43 +75,30 @@ pub fn endpoints(
     account: &Account,
     catalog: &[CatalogEntry],
 ) -> Result<(String, BTreeMap<Service, String>), String> {
-    let offered = |service: Service| {
-        let entries = naming(service)
-            .0
-            .iter()
-            .flat_map(|wanted| catalog.iter().filter(move |it| it.service_type == *wanted));
-        entries.flat_map(|entry| &entry.endpoints).filter(|endpoint| endpoint.interface == account.interface)
-    };
-    let first = Service::ALL.into_iter().flat_map(offered).find_map(|endpoint| endpoint.region.clone());
-    let region = account.region.clone().or(first).unwrap_or_default();
-    let find = |service: Service| {
-        let (types, version) = naming(service);
-        let overridden = types.iter().find_map(|name| account.overrides.get(&name.replace('-', "_")));
-        let listed = || {
-            offered(service).find(|it| it.region.as_ref().is_none_or(|own| *own == region)).map(|it| &it.url)
-        };
-        Some((service, versioned(overridden.or_else(listed)?, version)))
-    };
-    let found: BTreeMap<_, _> = Service::ALL.into_iter().filter_map(find).collect();
-    let is_ours = |entry: &CatalogEntry| {
-        Service::ALL.iter().any(|it| naming(*it).0.contains(&entry.service_type.as_str()))
-    };
-    if found.is_empty() && catalog.iter().any(|entry| is_ours(entry) && !entry.endpoints.is_empty()) {
+    let types: Vec<&str> = Service::ALL.into_iter().flat_map(|service| naming(service).0).copied().collect();
+    let first_region = offered(account, catalog, &types).iter().find_map(|endpoint| endpoint.region.clone());
+    let region = account.region.clone().or(first_region).unwrap_or_default();
+    let urls: BTreeMap<_, _> = Service::ALL
+        .into_iter()
+        .filter_map(|service| Some((service, base_url(account, catalog, service, &region)?)))
+        .collect();
+    let lists_a_service = catalog
+        .iter()
+        .any(|entry| types.contains(&entry.service_type.as_str()) && !entry.endpoints.is_empty());
+    if urls.is_empty() && lists_a_service {
         let interface = &account.interface;
         return Err(format!(
             "the catalog has no {interface} endpoint in the region `{region}`; check region_name and interface"
         ));
     }
-    Ok((region, found))
+    Ok((region, urls))
 }
 
+/// Ironic's base URL. `region` is empty in a cloud that has none of the other services, and then any will do.
 pub fn ironic(account: &Account, catalog: &[CatalogEntry], region: &str) -> Option<String> {
-    let entries =
-        catalog.iter().filter(|entry| ["baremetal", "bare-metal"].contains(&entry.service_type.as_str()));
-    let mut offered =
-        entries.flat_map(|entry| &entry.endpoints).filter(|it| it.interface == account.interface);
-    let listed = offered.find(|it| region.is_empty() || it.region.as_deref().is_none_or(|own| own == region));
-    Some(versioned(account.overrides.get("baremetal").or(listed.map(|it| &it.url))?, "v1"))
+    let endpoints = offered(account, catalog, &["baremetal", "bare-metal"]);
+    let listed = endpoints.into_iter().find(|endpoint| region.is_empty() || endpoint.serves(region));
+    Some(versioned(account.overrides.get("baremetal").or(listed.map(|endpoint| &endpoint.url))?, "v1"))
 }
 
 #[cfg(test)]

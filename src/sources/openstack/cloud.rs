@@ -52,7 +52,7 @@ impl Cloud {
         }
     }
 
-    /// Named after its Keystone's host.
+    /// A cloud that is reached with a tenant's credentials. It is named after its Keystone's host.
     pub fn of_tenant(account: Account, config: &OpenStack) -> Self {
         let cloud = Self::configured(account.auth_url.authority(), config);
         Self { account: Some(account), ..cloud }
@@ -94,12 +94,13 @@ impl Cloud {
         outcome.map_err(CloudError::SignIn)
     }
 
-    /// After a 401, so that the next request signs in again.
+    /// Forgets the session after a 401, so that the next request signs in again.
     pub async fn sign_out(&self) {
         *self.sign_in.lock().await = SignIn::Untried;
     }
 
-    /// `None` stands for Keystone.
+    /// Sends a request to a service, or to Keystone if `service` is `None`. It is repeated once after a 401, with a
+    /// new token, and once after a short pause that the service asks for.
     pub async fn request(
         &self,
         service: Option<Service>,
@@ -117,7 +118,8 @@ impl Cloud {
             }
             let session = self.session().await?;
             match session.request(service, path, action).await {
-                Err(CloudError::Status(401)) if !std::mem::replace(&mut renewed, true) => {
+                Err(CloudError::Status(401)) if !renewed => {
+                    renewed = true;
                     let mut state = self.sign_in.lock().await;
                     if matches!(&*state, SignIn::Done(current) if Arc::ptr_eq(current, &session)) {
                         *state = SignIn::Untried;
@@ -125,9 +127,10 @@ impl Cloud {
                 }
                 Err(CloudError::Busy(pause)) => {
                     self.paused_until.lock().await.insert(service, Instant::now() + pause);
-                    if std::mem::replace(&mut waited, true) {
+                    if waited {
                         return Err(CloudError::Busy(pause));
                     }
+                    waited = true;
                 }
                 other => return other,
             }
@@ -150,25 +153,33 @@ impl Cloud {
         let (mut all, mut next) = (Vec::new(), path.to_owned());
         for _ in 0..MAX_PAGES {
             let mut page = self.request(service, &next, None).await?;
-            let links = page[format!("{field}_links")].as_array().into_iter().flatten();
-            let more = page["next"].is_string()
-                || page["links"]["next"].is_string()
-                || links.into_iter().any(|it| it["rel"] == "next");
+            let has_more = has_next_page(&page, field);
             let Some(Value::Array(items)) = page.get_mut(field).map(Value::take) else { break };
             let last =
                 items.last().and_then(|item| item["uuid"].as_str().or(item["id"].as_str())).map(escape);
             all.extend(items.into_iter().filter_map(&mut keep));
-            let Some(marker) = last.filter(|_| more) else { return Ok(all) };
+            let marker = match last {
+                Some(marker) if has_more => marker,
+                _ => return Ok(all),
+            };
             let following = format!("{path}{}marker={marker}", if path.contains('?') { '&' } else { '?' });
-            if std::mem::replace(&mut next, following) == next {
+            if following == next {
+                // The service ignores the marker.
                 break;
             }
+            next = following;
         }
         Err(CloudError::Malformed)
     }
 }
 
-/// For an id in a path or a query.
+/// Whether a page of the list `field` links to another, in any of the three ways that the services have.
+fn has_next_page(page: &Value, field: &str) -> bool {
+    let mut links = page[format!("{field}_links")].as_array().into_iter().flatten();
+    page["next"].is_string() || page["links"]["next"].is_string() || links.any(|link| link["rel"] == "next")
+}
+
+/// Escapes an id for use in a path or a query.
 pub fn escape(id: &str) -> String {
     url::form_urlencoded::byte_serialize(id.as_bytes()).collect()
 }

@@ -36,13 +36,14 @@ pub enum CloudError {
 }
 
 impl CloudError {
-    /// Whether the next project would meet it too.
+    /// Whether a request for any other project would hit this error too.
     pub fn is_general(&self) -> bool {
         !matches!(self, Self::Forbidden | Self::Status(400 | 404 | 500) | Self::Malformed)
     }
 }
 
-/// Names the host but not the path, so that the same fault reads the same for every request.
+/// Describes a failed request. It names the host but not the path, so that the same fault reads the same
+/// for every request.
 fn connection(error: &reqwest::Error) -> String {
     let host = error.url().map(|url| url.origin().ascii_serialization()).unwrap_or_default();
     let first: &dyn std::error::Error = error;
@@ -149,7 +150,7 @@ pub struct Session {
     pub identity_url: String,
     pub region: String,
     pub endpoints: BTreeMap<Service, String>,
-    /// Its id and name.
+    /// The id and name of the token's project.
     pub project: Option<(String, String)>,
     pub is_admin: bool,
 }
@@ -189,7 +190,7 @@ impl Session {
             action.map_or_else(|| self.client.get(&url), |action| self.client.post(&url).json(action));
         request = request.header("X-Auth-Token", self.token.clone()).header("Accept", "application/json");
         if service == Some(Service::Nova) {
-            // Below this, quotas that are Neutron's show as unlimited.
+            // Below this microversion, quotas that are Neutron's show as unlimited.
             request = request.header("OpenStack-API-Version", "compute 2.57");
         }
         json(request.send().await.map_err(failed)?).await
@@ -231,7 +232,7 @@ async fn read_json<T: DeserializeOwned>(mut response: reqwest::Response) -> Resu
     serde_json::from_slice(&body).map_err(|_| CloudError::Malformed)
 }
 
-/// Seconds, or a date.
+/// The pause that a `Retry-After` header asks for, in seconds or as a date.
 fn retry_after(value: &str) -> Option<Duration> {
     let until_date = || {
         let date = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
