@@ -1,44 +1,88 @@
-//! Text files as people really save them, and YAML read without quoting it back.
+//! Turns files into text, and parses YAML without quoting it in errors.
+//!
+//! A saved file is tidied, since it may have been pasted from a chat. Settings and passwords are not: a no-break
+//! space in one of their values is part of that value.
 
 use std::io::{self, Read};
 use std::path::Path;
 
+use once_cell::sync::Lazy;
 use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_saphyr::budget::BudgetBreach;
 
 const MAX_SETTINGS: u64 = 8 << 20;
 const MAX_YAML_DEPTH: usize = 64;
+pub const NO_BREAK_SPACE: char = '\u{a0}';
 
-/// A file of settings, a certificate or a password. The wrong path may lead to a device, or a huge log.
+/// A no-break space in a line's indentation, after a list's dash, or beside the `:` or `=` of a key. YAML would
+/// take it for a part of the key, and so miss the setting.
+static NO_BREAK_SPACE_IN_LAYOUT: Lazy<Regex> = Lazy::new(|| {
+    let key = r#"["']?[[:word:]./-]+["']?"#;
+    pattern(&format!(r"^[ \t-]*(?:\xA0|{key}(?::\xA0| ?=\xA0|\xA0=))"))
+});
+
+/// Reads a file of settings, a certificate or a password. The size is limited, since a wrong path may lead to a
+/// device or a huge log.
 pub fn read_small(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    match std::fs::File::open(path)?.take(MAX_SETTINGS + 1).read_to_end(&mut bytes)? as u64 {
-        ..=MAX_SETTINGS => Ok(bytes),
-        _ => Err(io::Error::other(format!("it is over {} MiB", MAX_SETTINGS >> 20))),
+    let size = std::fs::File::open(path)?.take(MAX_SETTINGS + 1).read_to_end(&mut bytes)?;
+    if size as u64 > MAX_SETTINGS {
+        return Err(io::Error::other(format!("it is over {} MiB", MAX_SETTINGS >> 20)));
     }
+    Ok(bytes)
 }
 
-/// For a pattern that is written in the source.
+/// Reads a file of YAML, JSON or TOML settings.
+pub fn read_settings(path: &Path) -> io::Result<String> {
+    settings_text(&read_small(path)?)
+}
+
+/// Reads a file that holds one password or token. Only the line endings after it are dropped.
+pub fn read_password(path: &Path) -> io::Result<String> {
+    let text = decode(&read_small(path)?)?;
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(io::Error::other("it is not valid UTF-8; save it as UTF-8"));
+    }
+    Ok(text.trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// The text of YAML, JSON or TOML settings, with every value as it was written.
+pub fn settings_text(bytes: &[u8]) -> io::Result<String> {
+    let text = with_unix_line_endings(decode(bytes)?);
+    if let Some(index) = text.lines().position(|line| NO_BREAK_SPACE_IN_LAYOUT.is_match(line)) {
+        let line = index + 1;
+        return Err(io::Error::other(format!(
+            "line {line} has a no-break space (U+00A0) where a plain space belongs; replace it"
+        )));
+    }
+    Ok(text)
+}
+
+/// The text of a saved file. No-break spaces, which come with text copied from a web page or a chat, become
+/// plain spaces.
+pub fn saved_text(bytes: &[u8]) -> io::Result<String> {
+    let text = with_unix_line_endings(decode(bytes)?);
+    Ok(if text.contains(NO_BREAK_SPACE) { text.replace(NO_BREAK_SPACE, " ") } else { text })
+}
+
+/// Decodes UTF-8, or UTF-16 that starts with a byte order mark. Invalid bytes become U+FFFD.
+fn decode(bytes: &[u8]) -> io::Result<String> {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 with no mark is valid UTF-8 too, and would pass for a log with nothing in it.
+    if let [1..=0x7f, 0, 1..=0x7f, 0, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] = text.as_bytes() {
+        return Err(io::Error::other("it looks like UTF-16 with no byte order mark; save it as UTF-8"));
+    }
+    Ok(text.into_owned())
+}
+
+fn with_unix_line_endings(text: String) -> String {
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Compiles a regular expression that is written in the source.
 pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
-}
-
-/// UTF-8 or UTF-16, with or without a byte order mark, and with any line endings. No-break spaces, which come
-/// with text copied from a web page or a chat, become plain ones.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks::<2>().0.iter().map(|pair| unit(*pair)).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    let text = if text.contains('\u{a0}') { text.replace('\u{a0}', " ") } else { text };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 /// The parser's own limits suit a configuration file, not a list of a thousand objects. Its snippets of the input
@@ -58,7 +102,7 @@ fn options(text: &str) -> serde_saphyr::Options {
     }
 }
 
-/// Says so if an error is that of a limit, not of the syntax.
+/// Names the limit that a document passed. `None` for any other error, such as one of syntax.
 fn limit_passed(error: &serde_saphyr::Error) -> Option<String> {
     use serde_saphyr::Error::*;
     match error {
@@ -80,36 +124,44 @@ pub fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     })
 }
 
-/// Each document of a stream on its own, so that a broken one hides no other. Errors count lines from `text`'s start.
+/// Parses each document of a stream on its own, so that a broken one hides no other. Errors count lines from the
+/// start of `text`.
 pub fn yaml_documents(text: &str) -> Vec<Result<serde_json::Value, String>> {
-    let is_separator = |line: &str| {
-        line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty() || rest.starts_with(" #"))
-    };
-    let (mut documents, mut start, mut offset, mut first_line) = (Vec::new(), 0, 0, 0);
-    let mut read = |part: &str, lines_before: usize| {
-        if part.lines().any(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#')) {
-            documents.push(serde_saphyr::from_str_with_options(part, options(part)).map_err(|error| {
-                // The error's own text may quote a value.
-                let what = limit_passed(&error).unwrap_or_else(|| "not valid YAML".to_owned());
-                match error.location() {
-                    Some(at) => format!("{what} at line {}", at.line() + lines_before as u64),
-                    None => what,
-                }
-            }));
-        }
-    };
-    for (number, line) in text.split_inclusive('\n').enumerate() {
-        if is_separator(line) {
-            read(&text[start..offset], first_line);
-            (start, first_line) = (offset + line.len(), number + 1);
+    let mut documents = Vec::new();
+    let (mut document_start, mut lines_before, mut offset) = (0, 0, 0);
+    for (index, line) in text.split_inclusive('\n').enumerate() {
+        if is_document_separator(line) {
+            documents.extend(yaml_document(&text[document_start..offset], lines_before));
+            document_start = offset + line.len();
+            lines_before = index + 1;
         }
         offset += line.len();
     }
-    read(&text[start..], first_line);
+    documents.extend(yaml_document(&text[document_start..], lines_before));
     documents
 }
 
-/// To Kubernetes, and to a person who leaves a section empty, null means absent.
+fn is_document_separator(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(|rest| rest.trim().is_empty() || rest.starts_with(" #"))
+}
+
+/// Parses one document of a stream. `None` if it holds only blank lines and comments.
+fn yaml_document(text: &str, lines_before: usize) -> Option<Result<serde_json::Value, String>> {
+    if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+        return None;
+    }
+    Some(serde_saphyr::from_str_with_options(text, options(text)).map_err(|error| {
+        // The error's own text may quote a value.
+        let problem = limit_passed(&error).unwrap_or_else(|| "not valid YAML".to_owned());
+        match error.location() {
+            Some(location) => format!("{problem} at line {}", location.line() + lines_before as u64),
+            None => problem,
+        }
+    }))
+}
+
+/// Removes every key whose value is null. To Kubernetes, and to a person who leaves a section empty, null means
+/// absent.
 pub fn without_nulls(mut value: serde_json::Value) -> serde_json::Value {
     fn prune(value: &mut serde_json::Value) {
         match value {
@@ -131,4 +183,56 @@ pub fn is_dns_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.len() <= 253
         && name.bytes().all(plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn password_in(content: impl AsRef<[u8]>) -> Result<String, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, content).unwrap();
+        read_password(file.path()).map_err(|error| error.to_string())
+    }
+
+    fn utf16(text: &str) -> Vec<u8> {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn a_password_loses_only_its_byte_order_mark_and_final_line_ending() {
+        let password = "\u{a0}two\u{a0}words\r and a space ";
+        let from_notepad = format!("\u{feff}{password}\r\n");
+        assert_eq!(password_in(password).as_deref(), Ok(password));
+        assert_eq!(password_in(&from_notepad).as_deref(), Ok(password));
+        assert_eq!(password_in(utf16(&from_notepad)).as_deref(), Ok(password));
+    }
+
+    #[test]
+    fn a_password_that_is_not_utf_8_is_refused_rather_than_altered() {
+        assert!(password_in(b"caf\xe9").unwrap_err().contains("not valid UTF-8"));
+    }
+
+    #[test]
+    fn a_no_break_space_in_a_value_or_comment_of_settings_is_kept() {
+        let yaml = "\u{feff}# a\u{a0}note\r\nplain: a\u{a0}b\r\nquoted: '\u{a0}c:\u{a0}d'\r\nlist:\r\n- e\u{a0}f\r\n";
+        let parsed: serde_json::Value = from_yaml(&settings_text(yaml.as_bytes()).unwrap()).unwrap();
+        let expected =
+            serde_json::json!({"plain": "a\u{a0}b", "quoted": "\u{a0}c:\u{a0}d", "list": ["e\u{a0}f"]});
+        assert_eq!(parsed, expected);
+    }
+
+    #[test]
+    fn a_no_break_space_in_the_layout_of_settings_is_refused_with_its_line() {
+        for line in ["~~key: 1", " ~key: 1", "  key:~1", "  -~item", "  \"key\":~1", "key =~1", "key~= 1"] {
+            let text = format!("section:\n{}\n", line.replace('~', "\u{a0}"));
+            let error = settings_text(text.as_bytes()).unwrap_err().to_string();
+            assert!(error.starts_with("line 2 has a no-break space"), "{line}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_log_that_starts_with_zero_bytes_after_its_rotation_is_still_read() {
+        assert_eq!(saved_text(b"\0\0\0\0line\r\n").unwrap(), "\0\0\0\0line\n");
+    }
 }

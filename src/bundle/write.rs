@@ -66,9 +66,9 @@ impl<'a> Draft<'a> {
     pub fn add_site(&mut self, config: &Config, path: Option<&Path>) -> Result<()> {
         self.files.insert(CONFIG.to_owned(), pretty(&Config::judging_keys(path)?));
         for path in config.causes.extra_files.iter() {
-            let bytes =
-                crate::text::read_small(path).with_context(|| format!("causes file {}", path.display()))?;
-            self.add("causes/causes.yaml", Holds::Causes, crate::text::decode(&bytes), None);
+            let text = crate::text::read_settings(path)
+                .with_context(|| format!("causes file {}", path.display()))?;
+            self.add("causes/causes.yaml", Holds::Causes, text, None);
         }
         let Some(folder) = &config.openshift.install_dir else { return Ok(()) };
         let superseded = self.index.documents.iter().any(|it| matches!(it.holds, Holds::Objects { .. }));

@@ -116,7 +116,7 @@ impl Catalogue {
             catalogue.add(text, false).with_context(|| format!("built-in catalogue {name}"))?;
         }
         for path in extra_files {
-            let text = crate::text::read_small(path).map(|bytes| crate::text::decode(&bytes));
+            let text = crate::text::read_settings(path);
             (text.map_err(anyhow::Error::from).and_then(|text| catalogue.add_site_file(&text)))
                 .with_context(|| format!("causes file {}", path.display()))?;
         }

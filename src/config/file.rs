@@ -9,14 +9,16 @@ use serde_json::{Value, json};
 use crate::causes::redact;
 use crate::text;
 
-/// The file as JSON. It is checked here first, because the `config` crate takes a repeated key or a bare word
-/// without complaint, rounds numbers, and allocates as many items as a key such as `a[999]` asks for.
+/// Reads the file, and returns it as JSON. It is checked here first, because the `config` crate
+/// takes a repeated key or a bare word without complaint, rounds numbers, and allocates as many items as a key such
+/// as `a[999]` asks for.
 pub(super) fn read(path: &Path) -> Result<String> {
-    let text = text::decode(&text::read_small(path)?);
+    let text = text::read_settings(path)?;
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let tree = match is_toml {
-        true => toml(&text)?,
-        false => text::from_yaml(&text).map_err(|error| anyhow!("not valid YAML: {error}"))?,
+    let tree = if is_toml {
+        toml(&text)?
+    } else {
+        text::from_yaml(&text).map_err(|error| anyhow!("not valid YAML: {error}"))?
     };
     let tree = match &tree {
         Value::Null => json!({}),
@@ -37,7 +39,7 @@ pub(super) fn read(path: &Path) -> Result<String> {
     Ok(tree.to_string())
 }
 
-/// The names of variables reach the same parser of keys.
+/// Refuses a variable whose name has an index, such as `[999]`: the `config` crate would allocate that many items.
 pub(super) fn check_variables() -> Result<()> {
     let mut names = std::env::vars_os().map(|(name, _)| name.to_string_lossy().to_uppercase());
     match names.find(|name| name.starts_with("STAGEWATCH__") && name.contains('[')) {
@@ -61,7 +63,12 @@ fn toml(text: &str) -> Result<Value> {
     Ok(tree)
 }
 
+/// Refuses the keys and values under `key` that would be misread without an error.
 fn check(key: &str, value: &Value) -> Result<()> {
+    // In YAML, `{a:` and a no-break space and `1}` is one key with no value.
+    if let Some((before, _)) = key.split_once(text::NO_BREAK_SPACE) {
+        bail!("a no-break space (U+00A0) follows `{before}` where a plain space belongs; replace it");
+    }
     match value {
         Value::Object(map) => map.iter().try_for_each(|(name, value)| check(&format!("{key}.{name}"), value)),
         Value::Array(items) => {
@@ -77,25 +84,31 @@ fn check(key: &str, value: &Value) -> Result<()> {
     }
 }
 
-/// Puts the key first, and drops the value of the wrong type: it may be a secret in the wrong place.
+/// Rewords an error of the `config` crate. The key comes first, and a value of the wrong type is left out, since it
+/// may be a secret in the wrong place.
 pub(super) fn complaint(error: ConfigError) -> Error {
     let (key, what) = match error {
         ConfigError::Type { key, expected, .. } => (key, format!("expected {expected}")),
         ConfigError::At { key, error, .. } => (key, complaint(*error).to_string()),
         other => (None, other.to_string()),
     };
-    let what = match what.rsplit_once(", expected ").filter(|_| what.starts_with("invalid type")) {
-        Some((_, wanted)) if wanted.starts_with("struct ") => "expected keys and values".to_owned(),
-        Some((_, wanted)) => format!("expected {wanted}"),
-        None => what
+    let what = match what.rsplit_once(", expected ") {
+        Some((found, wanted)) if found.starts_with("invalid type") => {
+            let wanted = if wanted.starts_with("struct ") { "keys and values" } else { wanted };
+            format!("expected {wanted}")
+        }
+        _ => what
             .replace("unknown field", "unknown key")
             .replace("invalid IP address syntax", "not a range such as 192.0.2.0/24"),
     };
     let what = redact::clean(&what);
-    anyhow!(key.map_or_else(|| what.clone(), |key| format!("{key}: {what}")))
+    match key {
+        Some(key) => anyhow!("{key}: {what}"),
+        None => anyhow!(what),
+    }
 }
 
-/// A path as written in the file, where no shell has expanded `~`.
+/// Resolves a path in the file against the file's `folder`, and expands `~`, which no shell has done.
 pub(super) fn resolve(path: &Path, folder: &Path) -> PathBuf {
     match path.strip_prefix("~").ok().zip(std::env::home_dir()) {
         Some((rest, home)) => home.join(rest),

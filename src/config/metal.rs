@@ -59,9 +59,9 @@ impl BootCallback {
     /// It goes into a unit file and a header, so it is kept to plain characters.
     pub fn token(&self) -> Result<String> {
         let path = self.token_file.as_ref().context("boot_callback.token_file is not set")?;
-        let text = crate::text::read_small(path)
+        let text = crate::text::read_password(path)
             .with_context(|| format!("boot_callback.token_file: cannot read {}", path.display()))?;
-        let token = crate::text::decode(&text).trim().to_owned();
+        let token = text.trim().to_owned();
         if token.len() < 16
             || !token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=".contains(&byte))
         {

@@ -46,7 +46,7 @@ impl WebFile {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let text = crate::text::decode(&crate::text::read_small(path)?);
+        let text = crate::text::read_settings(path)?;
         let mut documents = crate::text::yaml_documents(&text).into_iter();
         let tree = documents.next().transpose().map_err(|error| anyhow!(error))?;
         if documents.next().is_some() {
@@ -68,7 +68,7 @@ impl WebFile {
     }
 }
 
-/// serde would quote the value, which may be a key or a password.
+/// Rewords an error of serde's, which would quote the value. That may be a private key or a password.
 fn complaint(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
     match error.inner().to_string().split_once(", expected ") {
         Some((what, known)) if what.starts_with("unknown field") => {
@@ -78,7 +78,7 @@ fn complaint(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Er
     }
 }
 
-/// Given in the file itself, or by a path from the file's folder.
+/// The PEM text of `key`, which is given inline, or as `KEY_file` by a path from the web configuration's `folder`.
 fn pem(key: &str, inline: &Option<String>, file: &Option<PathBuf>, folder: &Path) -> Result<Option<Vec<u8>>> {
     match (inline, file.as_ref().map(|file| folder.join(file))) {
         (Some(_), Some(_)) => bail!("give `{key}` or `{key}_file`, not both"),

@@ -40,7 +40,7 @@ fn files(data: &[u8]) {
 
 /// One file under each name that picks a parser of plain text: tables, journals and the installer's log.
 fn text(data: &[u8]) {
-    let text = crate::text::decode(data);
+    let Ok(text) = crate::text::saved_text(data) else { return };
     let names =
         ["pasted", "juju-status.stderr", "log-bundle/bootstrap/journals/bootkube.log", "nova-0.charm.log"];
     let updates = checks::updates(&names.map(|name| (name, &text)), NOW);

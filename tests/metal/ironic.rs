@@ -37,7 +37,7 @@ fn a_real_ironic_is_read_over_several_pages_and_a_last_error_becomes_the_cause()
 
 /// It knows the API up to 1.38, which has no `fault`.
 fn old_ironic(request: &Request, reply: &mut Reply) -> std::io::Result<()> {
-    let login = format!("Basic {}", BASE64_STANDARD.encode("ironic:right"));
+    let login = format!("Basic {}", BASE64_STANDARD.encode("ironic:the\u{a0}right one"));
     if request.headers.get("authorization") != Some(&login) {
         return reply.head(401, &[]);
     }
@@ -53,7 +53,7 @@ fn standalone(mock: &Mock, interval: &str) -> Stagewatch {
         "url": mock.url(), "ca_file": "ca.pem", "username": "ironic", "password_file": "password", "interval": interval,
     }));
     fs::write(stagewatch.path("ca.pem"), &LOOPBACK.certificate).unwrap();
-    fs::write(stagewatch.path("password"), "right\n").unwrap();
+    fs::write(stagewatch.path("password"), "the\u{a0}right one\r\n").unwrap();
     stagewatch
 }
 

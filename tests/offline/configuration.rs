@@ -51,6 +51,8 @@ fn a_mistake_is_refused_with_its_file_and_key() {
         ("kubernetes: {workload: {enabled: true}}", "kubernetes.workload.allowed_networks: list"),
         ("kubernetes: {workload: {allowed_networks: [192.0.2.1]}}", "not a range such as"),
         ("state_file: ''", "has an empty path"),
+        ("web:\n\u{a0}\u{a0}listen_address: ':1'", "line 2 has a no-break space"),
+        ("web: {listen_address:\u{a0}x}", "a no-break space (U+00A0) follows `web.listen_address:`"),
         ("web: {}\nweb: {}", "line 2"),
         ("'a[99999999999]': 1", "`a[99999999999]` is not a key"),
         ("causes: [{code: unknown}]", "this is a causes file"),

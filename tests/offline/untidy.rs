@@ -1,13 +1,17 @@
 //! Files as people really save them give the result of the clean ones, with no warning.
 
 use crate::support::paths::fixture;
-use crate::workspace::{FILES, LOG, Workspace};
+use crate::workspace::{FILES, LOG, Workspace, assert_has};
 
 #[track_caller]
 fn assert_harmless<T: AsRef<[u8]>>(files: &[&str], change: impl Fn(String) -> T) {
     let workspace = Workspace::new();
     files.iter().for_each(|name| workspace.write(name, change(fixture(name))));
     assert_eq!(workspace.assert_same_as_clean("fleet"), "");
+}
+
+fn utf16(text: String) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
@@ -21,9 +25,24 @@ fn windows_line_endings_and_a_byte_order_mark_change_nothing() {
 
 #[test]
 fn utf_16_from_powershell_changes_nothing() {
-    let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     assert_harmless(FILES, |text| utf16(format!("\u{feff}{text}")));
-    assert_harmless(FILES, utf16);
+}
+
+#[test]
+fn utf_16_with_no_byte_order_mark_is_skipped_with_a_warning_that_says_so() {
+    let workspace = Workspace::new();
+    workspace.write("fleet/more.yaml", utf16(fixture("fleet/team-a.yaml")));
+    workspace.write("fleet/more.log", utf16(fixture(LOG)));
+    let warnings = workspace.assert_same_as_clean("fleet");
+    for name in ["more.yaml", "more.log"] {
+        assert_has(&warnings, &format!("{name}: skipped, as it looks like UTF-16 with no byte order mark"));
+    }
+}
+
+#[test]
+fn a_utf_16_log_that_is_too_long_to_keep_whole_is_read_from_its_end() {
+    let filler = format!("{}\n", " ".repeat(999)).repeat(9000);
+    assert_harmless(&[LOG], |log| utf16(format!("\u{feff}{filler}{log}")));
 }
 
 #[test]

@@ -30,9 +30,12 @@ pub struct Client {
     http: OnceCell<reqwest::Client>,
 }
 
+fn unreadable(key: &str, path: &Path, error: std::io::Error) -> Error {
+    Error::Other(format!("cannot read caas.ara.{key}, {}: {error}", path.display()))
+}
+
 fn read(path: &Path, key: &str) -> Result<Vec<u8>, Error> {
-    let complain = |error| Error::Other(format!("cannot read caas.ara.{key}, {}: {error}", path.display()));
-    crate::text::read_small(path).map_err(complain)
+    crate::text::read_small(path).map_err(|error| unreadable(key, path, error))
 }
 
 impl Client {
@@ -77,8 +80,9 @@ impl Client {
         let mut request =
             http.get(format!("{}/api/v1/{path}", self.url)).header("Accept", "application/json");
         if let Some((user, file)) = self.config.username.as_ref().zip(self.config.password_file.as_ref()) {
-            let password = crate::text::decode(&read(file, "password_file")?);
-            request = request.basic_auth(user, Some(password.trim_end_matches('\n')));
+            let password =
+                crate::text::read_password(file).map_err(|error| unreadable("password_file", file, error))?;
+            request = request.basic_auth(user, Some(password));
         }
         let mut response = request.send().await.map_err(|error| self.failed(&error))?;
         let advise = |what: &str| Error::Other(format!("ARA at {} {what}", self.url));

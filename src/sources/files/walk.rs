@@ -58,11 +58,14 @@ fn inside(folder: &Path, file: &Path) -> String {
     file.strip_prefix(folder.parent().unwrap_or(folder)).unwrap_or(file).to_string_lossy().into_owned()
 }
 
+/// The end of a log, behind the log's byte order mark if it has one.
 fn tail(mut reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     while (&mut reader).take(MAX_LOG as u64).read_to_end(&mut bytes)? > 0 {
+        let mark = encoding_rs::Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
         // An even number of bytes, which keeps UTF-16 in step.
-        bytes.drain(..bytes.len().saturating_sub(MAX_LOG) & !1);
+        let excess = bytes.len().saturating_sub(MAX_LOG) & !1;
+        bytes.drain(mark..mark + excess);
     }
     Ok(bytes)
 }
@@ -105,7 +108,7 @@ impl Unpacker<'_, '_> {
         } else if is_tar {
             return self.entries(name, &mut reader, depth);
         } else if name.ends_with(".log") {
-            Ok(crate::text::decode(&tail(reader)?))
+            text_of(&tail(reader)?)
         } else {
             whole(self.expansion.held(reader), size)?
         };
@@ -138,5 +141,9 @@ fn whole(reader: impl Read, size: Option<u64>) -> io::Result<Result<String, Stri
             MAX_FILE >> 20
         )));
     }
-    Ok(Ok(crate::text::decode(&bytes)))
+    Ok(text_of(&bytes))
+}
+
+fn text_of(bytes: &[u8]) -> Result<String, String> {
+    crate::text::saved_text(bytes).map_err(|error| format!("skipped, as {error}"))
 }

@@ -83,9 +83,9 @@ impl Fetcher {
             if let Err(SecretError::Forbidden(why)) = &data { Status::Down(why.clone()) } else { Status::Up };
         self.sink.health(SOURCE, &part(cluster), status).await;
         let value = data.map_err(|error| error.to_string())?.remove("value");
-        value
-            .map(|bytes| crate::text::decode(&bytes))
-            .ok_or_else(|| format!("the Secret {name} has no key `value`"))
+        let value = value.ok_or_else(|| format!("the Secret {name} has no key `value`"))?;
+        crate::text::settings_text(&value)
+            .map_err(|error| format!("its kubeconfig cannot be parsed: {error}"))
     }
 
     async fn fetch(&self, cluster: &Key, namespaces: &[Str]) -> Result<Workload, String> {

@@ -37,12 +37,12 @@ const OTHER_KEYS: &[&str] =
 /// All that is needed to sign in and to find a cloud's services.
 #[derive(Clone)]
 pub struct Account {
-    /// Ends in `/v3/`.
+    /// Keystone's URL, which ends in `/v3/`.
     pub auth_url: Url,
     pub credentials: Credentials,
     pub region: Option<String>,
     pub interface: String,
-    /// By service type, with underscores.
+    /// URLs that replace the catalog's, by service type with underscores for its hyphens.
     pub overrides: BTreeMap<String, String>,
     pub tls: Tls,
 }
@@ -87,32 +87,35 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// The file that a variable names, or else the first `STEM.yaml`, `.yml` or `.json` in the usual folders.
 fn find(variable_name: &str, stem: &str) -> Option<PathBuf> {
-    let user = variable("XDG_CONFIG_HOME")
+    if let Some(path) = variable(variable_name) {
+        return Some(path.into());
+    }
+    let user_config = variable("XDG_CONFIG_HOME")
         .map(PathBuf::from)
         .or_else(|| Some(std::env::home_dir()?.join(".config")));
-    let folders = [Some(PathBuf::new()), user.map(|it| it.join("openstack")), Some("/etc/openstack".into())];
-    let mut usual = folders
-        .into_iter()
-        .flatten()
-        .flat_map(|folder| ["yaml", "yml", "json"].map(|it| folder.join(format!("{stem}.{it}"))));
-    variable(variable_name).map(PathBuf::from).or_else(|| usual.find(|path| path.is_file()))
+    let mut folders = vec![PathBuf::new()];
+    folders.extend(user_config.map(|folder| folder.join("openstack")));
+    folders.push("/etc/openstack".into());
+    let names = ["yaml", "yml", "json"].map(|extension| format!("{stem}.{extension}"));
+    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
 }
 
+/// `None` if `text` is no clouds.yaml. The parser's error is dropped, since it may quote a value.
 fn parse(text: &str) -> Option<File> {
     crate::text::from_yaml::<Option<File>>(text).ok().map(Option::unwrap_or_default)
 }
 
+/// Reads a file of clouds. No file is the same as an empty one.
 fn read(path: Option<&PathBuf>) -> Result<File, String> {
     let Some(path) = path else { return Ok(File::default()) };
-    let text = crate::text::decode(&read_bytes(path)?);
+    let unusable = |reason: &str| format!("{} cannot be used: {reason}", path.display());
+    let text =
+        crate::text::settings_text(&read_bytes(path)?).map_err(|error| unusable(&error.to_string()))?;
     parse(&text).ok_or_else(|| {
-        let syntax = crate::text::yaml_documents(&text).into_iter().find_map(Result::err);
-        format!(
-            "{} cannot be used: {}",
-            path.display(),
-            syntax.as_deref().unwrap_or("it is not laid out as a clouds.yaml")
-        )
+        let syntax_error = crate::text::yaml_documents(&text).into_iter().find_map(Result::err);
+        unusable(syntax_error.as_deref().unwrap_or("it is not laid out as a clouds.yaml"))
     })
 }
 
@@ -123,14 +126,14 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 impl Entry {
-    fn under(mut self, over: Option<Entry>) -> Self {
-        if let Some(over) = over {
-            self.auth.extend(over.auth.into_iter().filter(|(_, value)| value.is_some()));
-            self.other.extend(over.other);
-        }
+    /// This entry, with each key that `other` sets taken from there.
+    fn overridden_by(mut self, other: Entry) -> Self {
+        self.auth.extend(other.auth.into_iter().filter(|(_, value)| value.is_some()));
+        self.other.extend(other.other);
         self
     }
 
+    /// An entry of these keys, each from its `OS_` variable.
     fn from_environment(auth_keys: &[&str], other_keys: &[&str]) -> Self {
         let set = |key: &&str| Some(((*key).to_owned(), variable(&format!("OS_{}", key.to_uppercase()))?));
         Self {
@@ -149,13 +152,23 @@ impl Entry {
         self.other.get(key)?.as_bool().or_else(spelled)
     }
 
+    /// The value of the first of `keys` that is set under `auth`.
     fn credential(&self, keys: &[&str]) -> Option<&str> {
         keys.iter().find_map(|key| self.auth.get(*key)?.as_deref().filter(|text| !text.is_empty()))
     }
 
-    /// The value of the first of `keys` that is set. The error names the first key, which is the usual one.
+    /// Like `credential`, with an error that names the first key.
     fn required(&self, keys: &[&str]) -> Result<&str, String> {
         self.credential(keys).ok_or_else(|| format!("it has no auth.{}", keys[0]))
+    }
+
+    /// A password or secret. One that lost a byte in decoding is not sent, as it would count towards a lockout.
+    fn secret(&self, key: &str) -> Result<&str, String> {
+        let secret = self.required(&[key])?;
+        if secret.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(format!("its auth.{key} is not valid UTF-8; save the file as UTF-8"));
+        }
+        Ok(secret)
     }
 
     fn method(&self) -> Result<Method, String> {
@@ -217,7 +230,7 @@ impl Entry {
     }
 
     fn password_auth(&self) -> Result<Value, String> {
-        let password = self.required(&["password"])?;
+        let password = self.secret("password")?;
         let mut user = self.user()?;
         user["password"] = password.into();
         Ok(json!({"identity": {"methods": ["password"], "password": {"user": user}}, "scope": self.scope()}))
@@ -225,7 +238,7 @@ impl Entry {
 
     /// An application credential belongs to one project, so the request has no scope.
     fn application_credential_auth(&self) -> Result<Value, String> {
-        let secret = self.required(&["application_credential_secret"])?;
+        let secret = self.secret("application_credential_secret")?;
         let id = self.required(&["application_credential_id"]);
         let credential = match (id, self.credential(&["application_credential_name"])) {
             (Ok(id), _) => json!({"id": id, "secret": secret}),
@@ -244,7 +257,7 @@ impl Entry {
         Ok(Credentials { method, auth: crate::text::without_nulls(auth) })
     }
 
-    /// With no file read and no endpoint overridden.
+    /// The account, without what only the operator may set: paths of files, and endpoint overrides.
     fn account(&self) -> Result<Account, String> {
         let url = self.credential(&["auth_url"]).ok_or("it has no auth.auth_url")?;
         let url = Url::parse(url)
@@ -277,6 +290,7 @@ pub fn identity_url(url: &Url) -> Option<Url> {
     Url::parse(&base).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
 }
 
+/// The entry of a cloud, merged from its profile, `clouds.yaml` and `secure.yaml`.
 fn entry_in_files(name: &str) -> Result<Entry, String> {
     let path = find("OS_CLIENT_CONFIG_FILE", "clouds");
     let mut clouds = read(path.as_ref())?.clouds;
@@ -297,18 +311,18 @@ fn entry_in_files(name: &str) -> Result<Entry, String> {
         }
         None => None,
     };
-    let entry = profile.unwrap_or_default().under(Some(entry)).under(secure);
-    // These variables belong to the cloud that the environment names, and to no other.
-    Ok(match variable("OS_CLOUD").is_some_and(|chosen| chosen == name) {
-        true => Entry::from_environment(&["password"], &["cacert"])
-            .under(Some(entry))
-            .under(Some(Entry::from_environment(&[], &["region_name"]))),
-        false => entry,
-    })
+    let entry = profile.unwrap_or_default().overridden_by(entry).overridden_by(secure.unwrap_or_default());
+    // The variables below belong to the cloud that OS_CLOUD names, and to no other.
+    if variable("OS_CLOUD").as_deref() != Some(name) {
+        return Ok(entry);
+    }
+    let defaults = Entry::from_environment(&["password"], &["cacert"]);
+    let overrides = Entry::from_environment(&[], &["region_name"]);
+    Ok(defaults.overridden_by(entry).overridden_by(overrides))
 }
 
 impl Account {
-    /// The operator's own, so its files are read and its overrides are trusted.
+    /// An account of the operator's own, so the files that it names are read and its overrides are trusted.
     pub fn named(name: &str) -> Result<Self, String> {
         let entry = if name == ENVIRONMENT_CLOUD {
             Entry::from_environment(AUTH_KEYS, OTHER_KEYS)
@@ -335,14 +349,16 @@ impl Account {
         Ok(account)
     }
 
-    /// From a cluster's Secret, which its tenant controls.
+    /// An account from a cluster's Secret, which its tenant controls.
     pub fn of_tenant(
-        clouds_yaml: &str,
+        clouds_yaml: &[u8],
         cloud: &str,
         authorities: Option<Vec<u8>>,
         allowed: &[Url],
     ) -> Result<Self, String> {
-        let mut file = parse(clouds_yaml).ok_or("its clouds.yaml cannot be parsed")?;
+        let text = crate::text::settings_text(clouds_yaml)
+            .map_err(|error| format!("its clouds.yaml cannot be parsed: {error}"))?;
+        let mut file = parse(&text).ok_or("its clouds.yaml cannot be parsed")?;
         let mut account = file
             .clouds
             .remove(cloud)
@@ -353,5 +369,66 @@ impl Account {
         }
         account.tls.authorities = authorities;
         Ok(account)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEYSTONE: &str = "https://keystone.example/v3";
+
+    /// The `auth` of the sign-in request for an entry with these keys under `auth`.
+    fn request(keys: impl AsRef<[u8]>) -> Result<Value, String> {
+        let start = format!("clouds: {{a: {{auth: {{auth_url: '{KEYSTONE}', ");
+        let yaml = [start.as_bytes(), keys.as_ref(), b"}}}"].concat();
+        Ok(Account::of_tenant(&yaml, "a", None, &[KEYSTONE.parse().unwrap()])?.credentials.auth)
+    }
+
+    #[test]
+    fn a_password_is_sent_as_it_is_written() {
+        let auth = request("username: me, user_domain_name: Default, password: a\u{a0}b").unwrap();
+        let user = json!({"name": "me", "domain": {"name": "Default"}, "password": "a\u{a0}b"});
+        assert_eq!(auth, json!({"identity": {"methods": ["password"], "password": {"user": user}}}));
+    }
+
+    #[test]
+    fn a_password_that_is_not_utf_8_is_not_sent() {
+        assert!(request(b"user_id: u, password: caf\xe9").unwrap_err().contains("not valid UTF-8"));
+    }
+
+    #[test]
+    fn the_scope_is_a_project_else_a_domain_else_the_system() {
+        for (keys, scope) in [
+            ("project_id: p, project_name: web", json!({"project": {"id": "p"}})),
+            ("tenant_name: web, domain_id: d", json!({"project": {"name": "web", "domain": {"id": "d"}}})),
+            ("domain_name: Default, system_scope: all", json!({"domain": {"name": "Default"}})),
+            ("system_scope: all", json!({"system": {"all": true}})),
+        ] {
+            assert_eq!(
+                request(format!("user_id: u, password: x, {keys}")).unwrap()["scope"],
+                scope,
+                "{keys}"
+            );
+        }
+    }
+
+    #[test]
+    fn an_application_credential_is_sent_without_a_scope() {
+        let auth = request("application_credential_id: c, application_credential_secret: s, project_id: p");
+        let identity = json!({"methods": ["application_credential"], "application_credential": {"id": "c", "secret": "s"}});
+        assert_eq!(auth.unwrap(), json!({"identity": identity}));
+    }
+
+    #[test]
+    fn the_first_missing_key_is_named() {
+        for (keys, missing) in [
+            ("username: me", "password"),
+            ("password: x", "username"),
+            ("application_credential_secret: s", "application_credential_id"),
+            ("application_credential_secret: s, application_credential_name: n1", "username"),
+        ] {
+            assert_eq!(request(keys).unwrap_err(), format!("it has no auth.{missing}"));
+        }
     }
 }

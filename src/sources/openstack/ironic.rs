@@ -5,6 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use http::{HeaderValue, StatusCode};
 use reqwest::Client;
 use serde_json::Value;
+use std::path::Path;
 use tokio::time::{Instant, sleep_until};
 
 use super::account::Tls;
@@ -86,18 +87,18 @@ async fn round(config: &Ironic, cloud: Option<&Cloud>) -> Result<Vec<Object>, Cl
 
 /// Its files are read each time, as the operator that runs Ironic may replace them.
 fn standalone(config: &Ironic) -> Result<Access, String> {
-    let read = |path: &std::path::PathBuf| {
-        crate::text::read_small(path).map_err(|error| format!("{} cannot be read: {error}", path.display()))
-    };
+    let unreadable = |path: &Path, error| format!("{} cannot be read: {error}", path.display());
+    let read = |path: &Path| crate::text::read_small(path).map_err(|error| unreadable(path, error));
+    let read_password =
+        |path: &Path| crate::text::read_password(path).map_err(|error| unreadable(path, error));
     let tls = Tls {
-        authorities: config.ca_file.as_ref().map(read).transpose()?,
+        authorities: config.ca_file.as_deref().map(read).transpose()?,
         insecure: config.insecure,
         identity: None,
     };
-    let password =
-        config.password_file.as_ref().map(read).transpose()?.map(|bytes| crate::text::decode(&bytes));
+    let password = config.password_file.as_deref().map(read_password).transpose()?;
     let login = config.username.as_ref().zip(password).and_then(|(user, password)| {
-        let encoded = STANDARD.encode(format!("{user}:{}", password.trim_end_matches('\n')));
+        let encoded = STANDARD.encode(format!("{user}:{password}"));
         let mut value = HeaderValue::from_str(&format!("Basic {encoded}")).ok()?;
         value.set_sensitive(true);
         Some(("Authorization", value))

@@ -109,11 +109,10 @@ impl Tenants {
         {
             Some((_, cloud)) => cloud.clone(),
             None => {
-                let yaml =
-                    data.get("clouds.yaml").map(|bytes| crate::text::decode(bytes)).unwrap_or_default();
+                let yaml = data.get("clouds.yaml").map(Vec::as_slice).unwrap_or_default();
                 let authorities = data.get("cacert").filter(|pem| !pem.is_empty()).cloned();
                 match Account::of_tenant(
-                    &yaml,
+                    yaml,
                     &identity.cloud,
                     authorities,
                     &config.cluster_credentials.allowed_auth_urls,
