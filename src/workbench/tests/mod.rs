@@ -3,7 +3,6 @@
 mod mutation;
 mod properties;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -39,16 +38,12 @@ impl Case {
     }
 }
 
-/// The project's own fleet, and the cases of `../shared` if that is there.
+/// The project's own fleet, then the labelled cases.
 fn cases() -> Vec<Case> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut cases = vec![Case::read(root.join("tests/fixtures"), "fleet", "2026-03-02T10:45:00Z")];
-    let shared = root.join("../shared/cases");
-    if !shared.is_dir() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "../shared is absent, and CI may skip nothing");
-        writeln!(std::io::stderr(), "SKIPPED the labelled cases: there is no ../shared").unwrap();
-    }
-    for case in WalkDir::new(shared).min_depth(2).max_depth(2).sort_by_file_name().into_iter().flatten() {
+    let folders = WalkDir::new(root.join("tests/cases")).min_depth(2).max_depth(2).sort_by_file_name();
+    for case in folders.into_iter().map(Result::unwrap) {
         let label = std::fs::read(case.path().join("expect.json")).unwrap();
         let label: serde_json::Value = serde_json::from_slice(&label).unwrap();
         cases.push(Case::read(case.into_path(), "input", label["now"].as_str().unwrap()));
