@@ -3,14 +3,13 @@
 import json
 import statistics
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 from exporter import RELEASE, Exporter, free_port, running, table, wait_for
-from fleet import CORE, LAB, LISTS, Fleet
+from fleet import CORE, LISTS, Fleet
+from footprint import Figures, measure
 
-Figures = dict[str, float]
 # Each with how many times less than the peer it is to be, by default and with all conditions.
 ROWS = [
     ("peak memory, MiB", "peak_megabytes", 25, 10),
@@ -21,17 +20,11 @@ ROWS = [
 ]
 
 
-def measured(fleet: Fleet, port: int, prefix: str, count: int, command: list[object]) -> Figures:
-    words = [sys.executable, LAB / "measure", fleet.kubeconfig, f"http://127.0.0.1:{port}/metrics", prefix]
-    output = subprocess.check_output([str(word) for word in [*words, count, "--", *command]])
-    return dict(json.loads(output))
-
-
 def of_stagewatch(fleet: Fleet, clusters: int, conditions: str = "default") -> Figures:
     port = free_port()
-    variables = [f"KUBECONFIG={fleet.kubeconfig}", f"STAGEWATCH__METRICS__CONDITIONS={conditions}"]
     serve = [RELEASE / "stagewatch", "serve", "--web.listen-address", f"127.0.0.1:{port}"]
-    return measured(fleet, port, "stagewatch_subject_info", clusters, ["env", "-i", *variables, *serve])
+    variables = {"STAGEWATCH__METRICS__CONDITIONS": conditions}
+    return measure(fleet, serve, port, "stagewatch_subject_info", clusters, **variables)
 
 
 def of_peer(fleet: Fleet, binary: Path, config: Path) -> Figures:
@@ -40,7 +33,7 @@ def of_peer(fleet: Fleet, binary: Path, config: Path) -> Figures:
     command += ["--host=127.0.0.1", f"--port={port}"]
     command += ["--telemetry-host=127.0.0.1", f"--telemetry-port={free_port()}"]
     command += ["--custom-resource-state-only", "--custom-resource-state-config-file", config]
-    return measured(fleet, port, "capi_machine_info", 10_000, command)
+    return measure(fleet, command, port, "capi_machine_info", 10_000)
 
 
 def compare(fleet: Fleet, default: Figures, binary: Path | None, config: Path | None) -> None:

@@ -81,6 +81,10 @@ class Exporter:
     def scrape(self, encoding: str = "identity") -> bytes:
         return get(f"http://{self.address}/metrics", {"Accept-Encoding": encoding})
 
+    def has_exited(self) -> bool:
+        # WNOWAIT leaves the process for `running` to reap.
+        return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
     def cpu_seconds(self) -> float:
         user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")

@@ -14,7 +14,7 @@ import yaml
 
 from exporter import ROOT, Json, free_port
 
-LAB = ROOT.parent / "shared" / "lab"
+LAB = ROOT / "scripts" / "lab"
 CORE, INFRASTRUCTURE = "cluster.x-k8s.io/v1beta2", "infrastructure.cluster.x-k8s.io/v1beta1"
 LISTS = [
     f"/apis/{CORE}/clusters",
@@ -35,19 +35,20 @@ class Fleet:
 
     @staticmethod
     @contextmanager
-    def start(folder: Path, clusters: int) -> Iterator["Fleet"]:
-        script = ROOT / "scripts" / "lab" / "kube"
+    def start(folder: Path, clusters: int, upstream_crds: Path | None) -> Iterator["Fleet"]:
+        script = LAB / "kube"
+        crds = ["crds", "--upstream", str(upstream_crds)] if upstream_crds else ["crds"]
         try:
             subprocess.run([script, "up", folder, str(free_port())], check=True, stdout=sys.stderr)
             fleet = Fleet(folder / "kubeconfig")
-            for words in (["crds"], ["load", str(clusters)]):
+            for words in (crds, ["load", str(clusters)]):
                 subprocess.run(fleet.command(*words), check=True, stdout=sys.stderr)
             yield fleet
         finally:
             subprocess.run([script, "down", folder], check=False)
 
     def command(self, *words: str) -> list[str]:
-        return [sys.executable, str(LAB / "fleet"), str(self.kubeconfig), *words]
+        return [str(LAB / "fleet"), str(self.kubeconfig), *words]
 
     def call(self, method: str, path: str, body: Json | None = None, media: str = "json") -> bytes:
         """An object that exists already, or is gone already, is no error."""

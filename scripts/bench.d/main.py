@@ -9,7 +9,7 @@ from pathlib import Path
 import cloud
 import cost
 import soak
-from fleet import LAB, Fleet
+from fleet import Fleet
 
 PARTS = ["cost", "waiting", "growth", "quotas", "soak"]
 
@@ -19,12 +19,13 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--peer", type=Path, help="the binary of kube-state-metrics")
     parser.add_argument("--peer-config", type=Path, help="its custom resource configuration")
+    parser.add_argument("--upstream-crds", type=Path, help="a folder for `scripts/lab/fleet crds --upstream`")
     parser.add_argument("--minutes", type=int, default=20, help="the length of the soak")
     parser.add_argument("--kubeconfig", type=Path, help="of a lab that has the fleet. The soak writes to it")
     args = parser.parse_args()
     if bool(args.peer) != bool(args.peer_config):
         parser.error("give --peer and --peer-config together")
-    for path in (args.peer, args.peer_config, args.kubeconfig, args.parts != ["quotas"] and LAB / "fleet"):
+    for path in (args.peer, args.peer_config, args.kubeconfig):
         if path and not path.is_file():
             parser.error(f"there is no {path}")
     return args
@@ -39,7 +40,7 @@ def main() -> None:
         if "quotas" in args.parts:
             cloud.measure(scratch)
         if "growth" in args.parts:
-            with Fleet.start(scratch / "small", 100) as small:
+            with Fleet.start(scratch / "small", 100, args.upstream_crds) as small:
                 at_100 = cost.of_stagewatch(small, 100)
                 cost.in_process(small, scratch)
         if args.parts == ["quotas"]:
@@ -47,7 +48,7 @@ def main() -> None:
         if args.kubeconfig:
             fleet = Fleet(args.kubeconfig.resolve())
         else:
-            fleet = stack.enter_context(Fleet.start(scratch / "large", 1000))
+            fleet = stack.enter_context(Fleet.start(scratch / "large", 1000, args.upstream_crds))
         if "cost" in args.parts or "growth" in args.parts:
             at_1000 = cost.of_stagewatch(fleet, 1000)
             if "growth" in args.parts:
