@@ -5,11 +5,11 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::pack::{Pack, RULES};
-use crate::rows::{self, Row};
-use crate::story::{Story, Subject};
+use super::pack::{Pack, RULES};
+use super::rows::{self, Row};
+use super::story::{Story, Subject};
+use super::{others, shared_faults};
 use crate::support::process::run;
-use crate::{others, shared_faults};
 
 const DEGRADED: &str = "SubjectDegraded";
 

@@ -1,16 +1,16 @@
 //! An alert gives the same steps as `explain` does, when the rules are fed what the binary itself publishes.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::pack::Pack;
-use crate::rows::{self, Row};
-use crate::story::Story;
+use super::pack::Pack;
+use super::rows::{self, Row};
+use super::story::Story;
+use crate::support::cases::Case;
 use crate::support::metrics::Metrics;
-use crate::support::paths::{in_repository, shared};
+use crate::support::paths::in_repository;
 use crate::support::report::Report;
 use crate::support::stagewatch::Stagewatch;
 
@@ -87,15 +87,11 @@ fn the_alerts_for_the_fixtures_have_the_steps_that_explain_prints() {
 }
 
 #[test]
-fn the_alerts_for_the_shared_cases_have_the_steps_that_explain_prints() {
-    let Some(shared) = shared() else { return };
+fn the_alerts_for_the_labelled_cases_have_the_steps_that_explain_prints() {
     let rows = rows::all();
-    let cases = walkdir::WalkDir::new(shared.join("cases")).max_depth(3).into_iter().map(Result::unwrap);
-    let input = |entry: walkdir::DirEntry| {
-        let label: Value = serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap();
-        let can_alert =
-            !label["cause"].is_null() && rows.iter().any(|row| label["platform"] == *row.platform);
-        can_alert.then(|| (entry.path().with_file_name("input"), label["now"].as_str().unwrap().to_owned()))
+    let can_alert = |case: &Case| {
+        !case.label["cause"].is_null() && rows.iter().any(|row| case.label["platform"] == *row.platform)
     };
-    compare(&cases.filter(|entry| entry.file_name() == "expect.json").filter_map(input).collect::<Vec<_>>());
+    let cases = Case::all().into_iter().filter(can_alert);
+    compare(&cases.map(|case| (case.input(), case.now().to_owned())).collect::<Vec<_>>());
 }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::pack::{ALERTMANAGER, Pack};
-use crate::story::{Story, Subject};
+use super::pack::{ALERTMANAGER, Pack};
+use super::story::{Story, Subject};
 
 const ALERT: &str = "ProvisioningImageNotFound a";
 

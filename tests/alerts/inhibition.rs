@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::pack::{ALERTMANAGER, Pack};
+use super::pack::{ALERTMANAGER, Pack};
 use crate::support::alertmanager::{Alertmanager, Webhook, outline};
 
 fn start(group_interval: &str) -> (Alertmanager, Webhook, Pack) {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::pack::{ALERTMANAGER, Pack};
+use super::pack::{ALERTMANAGER, Pack};
 use crate::support::process::run;
 
 const MARKUP: &str = "<!channel> <a href=x>b</a> ``` & {{ . }}";

@@ -5,11 +5,12 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::pack::{Pack, RULES};
+use super::pack::{Pack, RULES};
 use crate::support::crds;
 use crate::support::lab::Lab;
-use crate::support::paths::{shared, with_tools};
+use crate::support::paths::with_tools;
 use crate::support::process::Process;
+use crate::support::upstream;
 
 const RULE_OBJECT: &str = "alerts/kubernetes/prometheusrule.yaml";
 const CONFIG_OBJECT: &str = "alerts/kubernetes/alertmanagerconfig.yaml";
@@ -26,8 +27,8 @@ fn the_prometheusrule_holds_the_rule_file_and_fits_in_the_operators_configmap() 
 }
 
 #[test]
-fn an_api_server_with_the_operators_crds_accepts_both_objects_under_strict_validation() {
-    let Some(shared) = shared() else { return };
+fn an_api_server_with_upstreams_crds_accepts_both_objects_under_strict_validation() {
+    let Some(operator_crds) = upstream::find_or_skip("crds/prometheus-operator") else { return };
     let (lab, pack) = (Lab::start(), Pack::shipped());
     let kubectl = |arguments: &str| {
         let mut command = Command::new("kubectl");
@@ -40,7 +41,7 @@ fn an_api_server_with_the_operators_crds_accepts_both_objects_under_strict_valid
         let finished = apply(path);
         assert_eq!(finished.code, Some(0), "{path}: {}", finished.stderr);
     };
-    accepts(shared.join("crds/prometheus-operator").to_str().unwrap());
+    accepts(operator_crds.to_str().unwrap());
     crds::wait_until_established(&lab.api);
     accepts("alerts/kubernetes");
 

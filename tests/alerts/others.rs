@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::pack::Pack;
-use crate::story::{Scrape, Story, Subject};
+use super::pack::Pack;
+use super::story::{Scrape, Story, Subject};
 
 pub const ABSENT: &str = "StagewatchAbsent";
 const QUOTA: &str = r#"cloud="lab",cloud_region="one",project_id="p-1",project_name="physics",openstack_service="nova",resource="ram""#;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::pack::Pack;
-use crate::story::{Scrape, Story, Subject};
+use super::pack::Pack;
+use super::story::{Scrape, Story, Subject};
 
 pub const WIDESPREAD: &str = "CloudFaultWidespread";
 const OWN: [&str; 3] = [

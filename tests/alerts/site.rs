@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::pack::{ALERTMANAGER, Pack};
-use crate::story::{Story, Subject};
+use super::pack::{ALERTMANAGER, Pack};
+use super::story::{Story, Subject};
 use crate::support::process::Process;
 use crate::support::stagewatch::Stagewatch;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::pack::{Pack, RULES};
+use super::pack::{Pack, RULES};
 
 const STEPS_PER_MINUTE: f64 = 2.0;
 

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::pack::Pack;
-use crate::story::{Story, Subject};
+use super::pack::Pack;
+use super::story::{Story, Subject};
 
 fn seeing(stage: &str, cause: &str, scope: &str) -> Subject {
     Subject {

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::objects::*;
-use crate::saved::message;
-use crate::site::Site;
+use super::objects::*;
+use super::saved::message;
+use super::site::Site;
 use crate::support::http::plain_client;
 use crate::support::paths::in_repository;
 use crate::support::poll::until;

@@ -5,9 +5,9 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
-use crate::saved::message;
-use crate::site::Site;
+use super::objects::*;
+use super::saved::message;
+use super::site::Site;
 use crate::support::mock::{Handler, Mock, Reply, Request};
 use crate::support::report::Report;
 use crate::support::stagewatch::Stagewatch;

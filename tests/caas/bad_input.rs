@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
-use crate::saved::Saved;
+use super::objects::*;
+use super::saved::Saved;
 
 const SECRETS: [&str; 5] = ["extra-hunter", "applied-hunter", "output-hunter", "git/hunter", "result-hunter"];
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::objects::*;
-use crate::saved::Saved;
+use super::objects::*;
+use super::saved::Saved;
 
 const REMOVE: &str = "desk-remove-d2f4g";
 const REMOVE_POD: &str = "desk-remove-d2f4g-h6j8k";

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
-use crate::saved::Saved;
+use super::objects::*;
+use super::saved::Saved;
 
 const NO_SECRET: &str =
     r#"MountVolume.SetUp failed for volume "cloudcreds" : secret "desk-credential" not found"#;

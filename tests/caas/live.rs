@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::objects::*;
-use crate::saved::message;
-use crate::site::{Site, container, wait_for_words};
+use super::objects::*;
+use super::saved::message;
+use super::site::{Site, container, wait_for_words};
 use crate::support::crds::{self, crd};
 use crate::support::poll::until;
 use crate::support::prometheus::assert_promtool_accepts;

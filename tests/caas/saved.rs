@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::objects::{JOB, JobIs, OPERATOR, POD, PodIs, cluster, deployment, job, pod};
+use super::objects::{JOB, JobIs, OPERATOR, POD, PodIs, cluster, deployment, job, pod};
 use crate::support::report::Report;
 use crate::support::stagewatch::Stagewatch;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::objects::{GROUP, LEASE_GROUP, NAMESPACE, PodIs, pod};
+use super::objects::{GROUP, LEASE_GROUP, NAMESPACE, PodIs, pod};
 use crate::support::crds::{self, crd};
 use crate::support::kubelet::Kubelet;
 use crate::support::lab::Lab;

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::objects::*;
-use crate::saved::Saved;
+use super::objects::*;
+use super::saved::Saved;
 
 /// A run that has got past a quota error.
 fn rescued() -> Log {

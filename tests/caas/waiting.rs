@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::*;
-use crate::saved::Saved;
+use super::objects::*;
+use super::saved::Saved;
 use crate::support::crds::{CORE, crd};
 use crate::support::metrics::Metrics;
 

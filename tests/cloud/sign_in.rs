@@ -144,7 +144,8 @@ fn a_wrong_password_is_reported_without_it_and_a_corrected_one_is_picked_up() {
 
 #[test]
 fn a_wrong_secret_and_an_unknown_application_credential_are_told_apart() {
-    let entry = Cloud::shared().entry("demo-appcred");
+    let cloud = Cloud::shared();
+    let entry = cloud.entry("demo-appcred");
     let wrong = changed(&entry, json!({"auth": {"application_credential_secret": WRONG}}));
     assert_refused(&watching(&wrong, None, json!({})), NAME, "its secret is wrong");
 
@@ -169,14 +170,15 @@ fn a_broken_clouds_yaml_is_reported_without_quoting_it() {
 
 #[test]
 fn a_region_that_is_not_in_the_catalog_is_reported_by_name() {
-    let entry = changed(&Cloud::shared().entry("demo"), json!({"region_name": "RegionTwo"}));
+    let cloud = Cloud::shared();
+    let entry = changed(&cloud.entry("demo"), json!({"region_name": "RegionTwo"}));
     assert_refused(&watching(&entry, None, json!({})), NAME, "region `RegionTwo`");
 }
 
 #[test]
 fn all_projects_without_the_admin_role_is_reported() {
-    let stagewatch =
-        watching(&Cloud::shared().entry("demo"), None, json!({"openstack": {"projects": "all"}}));
+    let cloud = Cloud::shared();
+    let stagewatch = watching(&cloud.entry("demo"), None, json!({"openstack": {"projects": "all"}}));
     assert_refused(&stagewatch, NAME, "needs the role admin");
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::dashboard::{committed, items, overrides};
-use crate::grafana::{Grafana, Page, start_demo};
+use super::dashboard::{committed, items, overrides};
+use super::grafana::{Grafana, Page, start_demo};
 use crate::support::prometheus::Prometheus;
 
 /// The subject of the demo that has something for every panel.

@@ -3,8 +3,8 @@
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::dashboard::{committed, generated};
-use crate::grafana::{Grafana, Page, start_demo};
+use super::dashboard::{committed, generated};
+use super::grafana::{Grafana, Page, start_demo};
 use crate::support::http::plain_client;
 use crate::support::mock::{Mock, Reply, Request};
 use crate::support::prometheus::Prometheus;

@@ -7,11 +7,11 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use url::Url;
 
-use crate::dashboard::{Dashboard, find, items, label_values, text};
+use super::dashboard::{Dashboard, find, items, label_values, text};
+use super::table::Table;
 use crate::support::poll::until;
 use crate::support::process::Process;
 use crate::support::prometheus::Prometheus;
-use crate::table::Table;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {

@@ -6,7 +6,7 @@ use std::fs;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::dashboard::{committed, each_panel, generated, items, queries, text};
+use super::dashboard::{committed, each_panel, generated, items, queries, text};
 use crate::support::paths::in_repository;
 
 #[test]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use regex::Regex;
 
-use crate::dashboard::committed;
-use crate::grafana::start_demo;
+use super::dashboard::committed;
+use super::grafana::start_demo;
 use crate::support::http::plain_client;
 
 /// What Prometheus adds to each series, or a site does.

@@ -6,12 +6,12 @@ use std::path::Path;
 use boon::{Compiler, Schemas};
 use serde_json::{Value, json};
 
-use crate::dashboard::{committed, find, items, text};
-use crate::support::paths::shared;
+use super::dashboard::{committed, find, items, text};
+use crate::support::upstream;
 
 /// Gives the faults of a value, as one of the definitions in a file.
-fn validator(shared: &Path, file: &str, definition: &str) -> impl Fn(&Value) -> Vec<String> + use<> {
-    let path = shared.join(format!("schemas/grafana/{file}.json"));
+fn validator(folder: &Path, file: &str, definition: &str) -> impl Fn(&Value) -> Vec<String> + use<> {
+    let path = folder.join(format!("{file}.json"));
     let mut schema: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     // Grafana takes any value in these two places, which the schema renders as "any object".
     for place in ["MatcherConfig/properties/options", "DynamicConfigValue/properties/value"] {
@@ -43,39 +43,39 @@ fn field_configs(panel: &Value) -> Vec<Value> {
     overridden.chain([defaults.clone()]).collect()
 }
 
-fn faults(shared: &Path, dashboard: &Value) -> Vec<String> {
-    let mut faults = validator(shared, "dashboard", "Dashboard")(dashboard);
+fn faults(folder: &Path, dashboard: &Value) -> Vec<String> {
+    let mut faults = validator(folder, "dashboard", "Dashboard")(dashboard);
     let (field, query) =
-        (validator(shared, "dashboard", "FieldConfig"), validator(shared, "prometheus", "Dataquery"));
+        (validator(folder, "dashboard", "FieldConfig"), validator(folder, "prometheus", "Dataquery"));
     for panel in items(&dashboard["panels"]) {
         let file = text(&panel["type"]).replace('-', "");
-        faults.extend(validator(shared, &file, "Options")(&panel["options"]));
+        faults.extend(validator(folder, &file, "Options")(&panel["options"]));
         faults.extend(items(&panel["targets"]).iter().flat_map(&query));
         let configs = field_configs(panel);
         faults.extend(configs.iter().flat_map(&field));
         let custom: Vec<_> = configs.iter().filter_map(|config| config.get("custom")).collect();
         if !custom.is_empty() {
-            faults.extend(custom.into_iter().flat_map(validator(shared, &file, "FieldConfig")));
+            faults.extend(custom.into_iter().flat_map(validator(folder, &file, "FieldConfig")));
         }
     }
     faults
 }
 
 #[test]
-fn dashboards_options_fields_and_queries_fit_the_schemas() {
-    let Some(shared) = shared() else { return };
+fn dashboards_options_fields_and_queries_fit_upstreams_schemas() {
+    let Some(folder) = upstream::find_or_skip("schemas/grafana") else { return };
     for dashboard in committed() {
-        let faults = faults(&shared, &dashboard.0);
+        let faults = faults(&folder, &dashboard.0);
         assert!(faults.is_empty(), "{}: {}", dashboard.uid(), faults.join("\n"));
     }
 }
 
 #[test]
-fn a_fault_at_any_depth_is_caught() {
-    let Some(shared) = shared() else { return };
+fn upstreams_schemas_catch_a_fault_at_any_depth() {
+    let Some(folder) = upstream::find_or_skip("schemas/grafana") else { return };
     let mut dashboard = find(&committed(), "stagewatch-subject").0.clone();
     dashboard["panels"] = json!([dashboard["panels"][0]]);
-    assert_eq!(faults(&shared, &dashboard), [""; 0]);
+    assert_eq!(faults(&folder, &dashboard), [""; 0]);
     for place in [
         "gridPos/w",
         "options/cellHeight",
@@ -86,6 +86,6 @@ fn a_fault_at_any_depth_is_caught() {
     ] {
         let mut broken = dashboard.clone();
         *broken.pointer_mut(&format!("/panels/0/{place}")).unwrap() = "wrong".into();
-        assert!(!faults(&shared, &broken).is_empty(), "{place}");
+        assert!(!faults(&folder, &broken).is_empty(), "{place}");
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::dashboard::{Dashboard, committed, each_panel, find, generated, items, overrides, queries, text};
+use super::dashboard::{Dashboard, committed, each_panel, find, generated, items, overrides, queries, text};
 
 /// Ids from Grafana's `valueFormats/categories.ts`.
 const UNITS: [&str; 5] = ["none", "string", "s", "percentunit", "bytes"];

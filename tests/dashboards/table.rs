@@ -6,8 +6,8 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 use url::form_urlencoded::byte_serialize;
 
-use crate::dashboard::{items, overrides, text};
-use crate::grafana::Series;
+use super::dashboard::{items, overrides, text};
+use super::grafana::Series;
 
 /// By the name of the field. A row lacks the fields of the queries that had nothing for it.
 type Row = BTreeMap<String, String>;

@@ -1,11 +1,11 @@
-//! What can be checked of the image, the Compose file, the units and the workflow with no engine and no init.
+//! What can be checked of the image, the Compose file, the units and the workflows with no engine and no init.
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::helm::{Tools, items, read};
+use super::helm::{Tools, items, read};
 use crate::support::paths::in_repository;
 use crate::support::process::{Process, run};
 use crate::support::stagewatch::Stagewatch;
@@ -50,6 +50,9 @@ fn systemd_has_no_complaint_about_the_units() {
 }
 
 #[test]
-fn actionlint_accepts_the_release_workflow() {
-    assert_eq!(run(Tools::new().command("actionlint").arg(".github/workflows/release.yaml")), "");
+fn actionlint_accepts_the_workflows() {
+    // Named, because actionlint finds them itself only in a Git checkout.
+    let workflows =
+        fs::read_dir(in_repository(".github/workflows")).unwrap().map(|file| file.unwrap().path());
+    assert_eq!(run(Tools::new().command("actionlint").args(workflows)), "");
 }

@@ -5,15 +5,16 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::helm::{Tools, configuration, documents, items, of_kind};
+use super::helm::{Tools, configuration, documents, items, of_kind};
 use crate::support::capi::{Cluster, Step};
 use crate::support::controller::Capo;
 use crate::support::crds::{self, crd};
 use crate::support::kubeconfig::Kubeconfig;
 use crate::support::lab::Lab;
-use crate::support::paths::{in_repository, shared};
+use crate::support::paths::in_repository;
 use crate::support::process::{Process, run};
 use crate::support::stagewatch::Stagewatch;
+use crate::support::upstream;
 
 /// A Secret holds at most 1 MiB. Half of that leaves warning enough as the pack grows.
 const LARGEST_RELEASE: usize = 512 << 10;
@@ -53,12 +54,14 @@ fn cluster() -> (Lab, Tools) {
     (lab, admin)
 }
 
-/// Returns false where upstream's CRDs are not at hand.
-fn install_operator_crds(lab: &Lab, admin: &Tools) -> bool {
-    let Some(shared) = shared() else { return false };
-    run(admin.command("kubectl").args(["create", "-f"]).arg(shared.join("crds/prometheus-operator")));
-    crds::wait_until_established(&lab.api);
-    true
+/// Installs prometheus-operator's CRDs: upstream's if they are at hand, which validate the objects too.
+fn install_operator_crds(lab: &Lab, admin: &Tools) {
+    if let Some(folder) = upstream::find("crds/prometheus-operator") {
+        run(admin.command("kubectl").args(["create", "-f"]).arg(folder));
+        crds::wait_until_established(&lab.api);
+    } else {
+        crds::install(&lab.api, &crds::prometheus_operator());
+    }
 }
 
 fn account(lab: &Lab, admin: &Tools, namespace: &str) -> Kubeconfig {
@@ -88,9 +91,7 @@ fn assert_sees_all(lab: &Lab, admin: &Tools, namespace: &str) -> [BTreeSet<Strin
 #[test]
 fn the_installed_account_has_every_source_up_and_can_neither_write_nor_read_a_secret() {
     let (lab, admin) = cluster();
-    if !install_operator_crds(&lab, &admin) {
-        return;
-    }
+    install_operator_crds(&lab, &admin);
     let capo = Capo::deploy(&lab.api);
     kubectl(&admin, "create namespace watch");
     kubectl(&admin, "label namespace watch pod-security.kubernetes.io/warn=restricted");
@@ -160,12 +161,11 @@ fn kubectl_installs_the_plain_manifests_and_then_the_pack() {
     let [sources, _] = assert_sees_all(&lab, &admin, "stagewatch");
     assert!(sources.contains("controller_logs"), "{sources:?}");
 
-    if install_operator_crds(&lab, &admin) {
-        kubectl(&admin, "apply --server-side -k deploy/kubernetes/monitoring");
-        kubectl(&admin, "-n stagewatch get servicemonitor/stagewatch prometheusrule/stagewatch");
-        let fleet = lab.api.get_path("/api/v1/namespaces/stagewatch/configmaps/stagewatch-fleet");
-        let committed = fs::read_to_string(in_repository("dashboards/stagewatch-fleet.json"));
-        assert!(fleet["data"]["stagewatch-fleet.json"] == committed.unwrap());
-        assert_eq!(fleet["metadata"]["labels"]["grafana_dashboard"], "1");
-    }
+    install_operator_crds(&lab, &admin);
+    kubectl(&admin, "apply --server-side -k deploy/kubernetes/monitoring");
+    kubectl(&admin, "-n stagewatch get servicemonitor/stagewatch prometheusrule/stagewatch");
+    let fleet = lab.api.get_path("/api/v1/namespaces/stagewatch/configmaps/stagewatch-fleet");
+    let committed = fs::read_to_string(in_repository("dashboards/stagewatch-fleet.json"));
+    assert!(fleet["data"]["stagewatch-fleet.json"] == committed.unwrap());
+    assert_eq!(fleet["metadata"]["labels"]["grafana_dashboard"], "1");
 }

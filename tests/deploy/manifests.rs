@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::helm::{Tools, documents};
+use super::helm::{Tools, documents};
 use crate::support::paths::in_repository;
 use crate::support::process::run;
 

@@ -5,7 +5,7 @@ use std::fs;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::helm::{items, of_kind, read, render};
+use super::helm::{items, of_kind, read, render};
 use crate::support::paths::in_repository;
 use crate::support::process::run;
 use crate::support::stagewatch::Stagewatch;

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::helm::{Tools, configuration, items, of_kind, read, render};
+use super::helm::{Tools, configuration, items, of_kind, read, render};
 use crate::support::paths::in_repository;
 use crate::support::process::{Process, run};
 use crate::support::stagewatch::Stagewatch;

@@ -1,4 +1,4 @@
-//! A hundred clusters under upstream's own CRDs, loaded by the shared material's `lab/fleet`.
+//! A hundred clusters loaded by `scripts/lab/fleet`, under upstream's own CRDs if they are at hand.
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -6,19 +6,22 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::support::lab::Lab;
-use crate::support::paths::shared;
+use crate::support::paths::in_repository;
 use crate::support::process::run;
 use crate::support::prometheus::assert_promtool_accepts;
 use crate::support::stagewatch::Stagewatch;
+use crate::support::upstream;
 
 #[test]
 fn of_a_hundred_clusters_the_stuck_ones_and_only_those_are_reported_each_in_its_stage() {
-    let Some(shared) = shared() else { return };
     let lab = Lab::start();
     let fleet = |arguments: &[&str]| {
-        run(Command::new(python()).arg(shared.join("lab/fleet")).arg(lab.kubeconfig_path()).args(arguments))
+        run(Command::new(in_repository("scripts/lab/fleet")).arg(lab.kubeconfig_path()).args(arguments))
     };
-    fleet(&["crds"]);
+    match upstream::find("crds") {
+        Some(folder) => fleet(&["crds", "--upstream", folder.to_str().unwrap()]),
+        None => fleet(&["crds"]),
+    };
     fleet(&["load", "100"]);
 
     let clusters = lab.api.get_path("/apis/cluster.x-k8s.io/v1beta2/clusters");
@@ -46,12 +49,4 @@ fn of_a_hundred_clusters_the_stuck_ones_and_only_those_are_reported_each_in_its_
         |state| metrics.select("subject_state", &[("state", state)]).iter().map(|one| one.value).sum::<f64>();
     assert_eq!((count("stuck"), count("ready")), (5.0, 95.0));
     assert_promtool_accepts(&metrics.text);
-}
-
-/// Debian's PyYAML serves only Debian's Python, which may not be the first on PATH.
-fn python() -> &'static str {
-    let has_yaml = |python: &&str| {
-        Command::new(python).args(["-c", "import yaml"]).output().is_ok_and(|output| output.status.success())
-    };
-    ["python3", "/usr/bin/python3"].into_iter().find(has_yaml).expect("no PyYAML: run scripts/install-tools")
 }

@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 
 use serde_json::{Value, json};
 
+use super::workload::{STALLED, config, empty_cluster};
 use crate::support::capi::{Cluster, Step};
 use crate::support::kubeconfig::{Kubeconfig, MOCK_TOKEN};
 use crate::support::lab::Lab;
@@ -12,7 +13,6 @@ use crate::support::mock::{Mock, Reply, Request};
 use crate::support::poll::until;
 use crate::support::stagewatch::{Server, Stagewatch};
 use crate::support::tls::LOOPBACK;
-use crate::workload::{STALLED, config, empty_cluster};
 
 const PRIVATE: &str = "text-from-a-private-service";
 

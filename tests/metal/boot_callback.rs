@@ -6,7 +6,7 @@ use std::process::Command;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::objects::{ago, host, lab, machine};
+use super::objects::{ago, host, lab, machine};
 use crate::support::http::plain_client;
 use crate::support::poll::until;
 use crate::support::ports::Ports;

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::files::{Files, explain, file, gzip, offline, tar, write};
-use crate::objects::{CLUSTER, failing_dnsmasq, waiting_log};
-use crate::support::paths::shared;
+use super::files::{Files, explain, file, gzip, offline, tar, write};
+use super::objects::{CLUSTER, failing_dnsmasq, waiting_log};
+use crate::support::cases::Case;
 
 const TOP: &str = "log-bundle-20260302104500";
 const BUNDLE: &str = "install/log-bundle-20260302104500.tar.gz";
@@ -46,26 +46,17 @@ fn sort_out(input: &Path) -> (Files, Files) {
 
 #[test]
 fn the_cases_keep_their_diagnoses_with_their_bootstrap_files_in_a_bundle() {
-    let Some(shared) = shared() else { return };
     let mut packed = 0;
-    for case in fs::read_dir(shared.join("cases/openshift")).unwrap().map(|entry| entry.unwrap().path()) {
-        let (inside, mut beside) = sort_out(&case.join("input"));
+    for case in Case::of_platform("openshift") {
+        let (inside, mut beside) = sort_out(&case.input());
         if !inside.iter().any(|(name, _)| name.starts_with("bootstrap/journals")) {
             continue;
         }
         let stagewatch = offline();
         beside.push((BUNDLE.to_owned(), bundle(inside)));
         write(&stagewatch.path(""), &beside);
-        let label: Value = serde_json::from_slice(&fs::read(case.join("expect.json")).unwrap()).unwrap();
-        let (report, finished) =
-            explain(&stagewatch, &["--now", label["now"].as_str().unwrap(), "--from", "install"]);
-        let subject = report.subject(label["name"].as_str().unwrap());
-        for (field, given) in
-            [("state", &subject["state"]), ("stage", &subject["stage"]), ("cause", &subject["cause"]["code"])]
-        {
-            let fits = label[field].as_array().map_or(label[field] == *given, |any| any.contains(given));
-            assert!(fits, "{}: the {field} is {given}", case.display());
-        }
+        let (report, finished) = explain(&stagewatch, &["--now", case.now(), "--from", "install"]);
+        assert_eq!(case.mistakes_in(report.subject(case.label["name"].as_str().unwrap())), [""; 0]);
         assert_eq!(finished.stderr, "");
         packed += 1;
     }

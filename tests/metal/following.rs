@@ -7,8 +7,8 @@ use std::path::Path;
 use regex::Regex;
 use serde_json::json;
 
-use crate::files::{file, gzip, offline, tar, write};
-use crate::objects::{
+use super::files::{file, gzip, offline, tar, write};
+use super::objects::{
     CLUSTER, NO_BMC, WAITS_FOR_API, failing_dnsmasq, lab, record, unregistered, waiting_log,
 };
 use crate::support::http::plain_client;

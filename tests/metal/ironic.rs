@@ -5,7 +5,7 @@ use std::fs;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::objects::NO_DISK;
+use super::objects::NO_DISK;
 use crate::support::mock::{Mock, Reply, Request};
 use crate::support::openstack::{Cloud, write_clouds};
 use crate::support::stagewatch::Stagewatch;

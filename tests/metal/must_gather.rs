@@ -5,8 +5,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::files::{Files, explain, file, gzip, header, offline, tar, write};
-use crate::objects::{CLUSTER, NAMESPACE, NO_BMC, ago, host, machine, machine_set, unregistered};
+use super::files::{Files, explain, file, gzip, header, offline, tar, write};
+use super::objects::{CLUSTER, NAMESPACE, NO_BMC, ago, host, machine, machine_set, unregistered};
 use crate::support::report::Report;
 
 const TOP: &str = "must-gather.local.1/image-sha256-0123";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::objects::{NO_DISK, ago, host, lab};
+use super::objects::{NO_DISK, ago, host, lab};
 use crate::support::metrics::Metrics;
 use crate::support::stagewatch::Stagewatch;
 

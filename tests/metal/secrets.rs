@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::files::{file, write};
-use crate::objects::{record, unregistered, waiting_log};
+use super::files::{file, write};
+use super::objects::{record, unregistered, waiting_log};
 use crate::support::stagewatch::Stagewatch;
 
 const PLANTED: &str = "pLaNtEd";

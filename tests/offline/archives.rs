@@ -5,10 +5,10 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::workspace::{FILES, LOG, NOW, Workspace, assert_has};
 use crate::support::paths::fixture;
 use crate::support::process::Process;
 use crate::support::report::Report;
-use crate::workspace::{FILES, LOG, NOW, Workspace, assert_has};
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());

@@ -5,12 +5,12 @@ use std::process::Command;
 
 use walkdir::WalkDir;
 
-use crate::archives::gzip;
+use super::archives::gzip;
+use super::workspace::{Workspace, assert_has, assert_refused};
 use crate::support::bundle::comparable;
 use crate::support::paths::in_repository;
 use crate::support::process::{Finished, run};
 use crate::support::report::Report;
-use crate::workspace::{Workspace, assert_has, assert_refused};
 
 const BUNDLES: &str = "tests/fixtures/bundles";
 

@@ -1,50 +1,38 @@
-//! The model-labelled cases in `../shared/cases`.
+//! The binary gets every model-labelled case in `tests/cases` right.
 
-use std::fs;
-use std::path::Path;
+use std::thread;
 
 use serde_json::Value;
 
-use crate::support::paths::shared;
+use super::workspace::Workspace;
+use crate::support::cases::Case;
 use crate::support::report::Report;
-use crate::workspace::Workspace;
-
-const PLATFORMS: &[&str] = &["capi", "magnum", "caas", "baremetal_host", "openshift", "sunbeam"];
 
 #[test]
 fn every_case_gets_the_state_stage_and_cause_of_its_label() {
-    let Some(shared) = shared() else { return };
-    let workspace = Workspace::new();
-    let mut wrong = Vec::new();
-    for platform in PLATFORMS {
-        let entries = fs::read_dir(shared.join("cases").join(platform)).unwrap();
-        let cases: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
-        assert!(!cases.is_empty(), "there are no cases for {platform}");
-        for case in cases {
-            wrong.extend(mistakes(&workspace, &case).iter().map(|it| format!("{}: {it}", case.display())));
-        }
-    }
-    wrong.sort();
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+    let (workspace, cases) = (Workspace::new(), Case::all());
+    let cases_per_core = cases.len().div_ceil(thread::available_parallelism().unwrap().get());
+    let check = |share: &[Case]| share.iter().flat_map(|case| mistakes(&workspace, case)).collect::<Vec<_>>();
+    let mistakes: Vec<String> = thread::scope(|scope| {
+        let workers: Vec<_> =
+            cases.chunks(cases_per_core).map(|share| scope.spawn(|| check(share))).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
+    assert!(mistakes.is_empty(), "\n{}", mistakes.join("\n"));
 }
 
-fn mistakes(workspace: &Workspace, case: &Path) -> Vec<String> {
-    let label: Value = serde_json::from_slice(&fs::read(case.join("expect.json")).unwrap()).unwrap();
-    let (now, input) = (label["now"].as_str().unwrap(), case.join("input"));
-    let finished = workspace.run(&["explain", "-o", "json", "--now", now, "--from", input.to_str().unwrap()]);
+fn mistakes(workspace: &Workspace, case: &Case) -> Vec<String> {
+    let (input, folder, label) = (case.input(), case.folder.display(), &case.label);
+    let finished =
+        workspace.run(&["explain", "-o", "json", "--now", case.now(), "--from", input.to_str().unwrap()]);
     if finished.stdout.is_empty() {
-        return vec![finished.stderr];
+        return vec![format!("{folder}: {}", finished.stderr)];
     }
     let report = Report::parse(&finished.stdout);
-    let is_labelled = |it: &&Value| it["platform"] == label["platform"] && it["name"] == label["name"];
-    let Some(subject) = report.subjects().iter().find(is_labelled) else {
-        return vec![format!("no subject is named {}", label["name"])];
-    };
-    // A label is a list where more than one answer is fair.
-    let fits = |fair: &Value, given: &Value| fair.as_array().map_or(fair == given, |any| any.contains(given));
-    [("state", &subject["state"]), ("stage", &subject["stage"]), ("cause", &subject["cause"]["code"])]
-        .into_iter()
-        .filter(|(field, given)| !fits(&label[field], given))
-        .map(|(field, given)| format!("the {field} is {given}, not {}", label[field]))
-        .collect()
+    let is_labelled =
+        |subject: &&Value| subject["platform"] == label["platform"] && subject["name"] == label["name"];
+    match report.subjects().iter().find(is_labelled) {
+        Some(subject) => case.mistakes_in(subject),
+        None => vec![format!("{folder}: no subject is named {}", label["name"])],
+    }
 }

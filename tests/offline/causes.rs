@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::workspace::{Workspace, assert_has, assert_refused};
+use super::workspace::{Workspace, assert_has, assert_refused};
 
 const RETIRED: &str = "causes:
   - code: image_retired

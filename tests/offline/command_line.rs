@@ -1,7 +1,7 @@
 //! Exit statuses, the choice of a subject, colour, and mistakes in the arguments.
 
+use super::workspace::{LOG, Workspace, assert_has, assert_refused};
 use crate::support::report::Report;
-use crate::workspace::{LOG, Workspace, assert_has, assert_refused};
 
 #[test]
 fn the_exit_status_is_1_only_if_a_subject_that_is_shown_is_in_trouble() {

@@ -1,6 +1,6 @@
 //! Configuration files, variables and annotations.
 
-use crate::workspace::{Workspace, assert_has, assert_refused};
+use super::workspace::{Workspace, assert_has, assert_refused};
 
 const SHORT_BUDGET: &str = "budgets: {capi: {network: 3m}}";
 

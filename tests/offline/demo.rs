@@ -1,8 +1,8 @@
 //! `stagewatch demo`.
 
+use super::workspace::{Workspace, assert_has};
 use crate::support::metrics::{Labels, Metrics};
 use crate::support::prometheus::assert_promtool_accepts;
-use crate::workspace::{Workspace, assert_has};
 
 #[test]
 fn the_demo_says_that_it_is_one_and_prints_its_address() {

@@ -4,8 +4,8 @@ use std::fs;
 
 use regex::Regex;
 
+use super::workspace::{Workspace, assert_has};
 use crate::support::paths::in_repository;
-use crate::workspace::{Workspace, assert_has};
 
 fn page(name: &str) -> String {
     fs::read_to_string(in_repository(name)).unwrap()

@@ -5,11 +5,11 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::archives::gzip;
+use super::archives::gzip;
+use super::workspace::{LOG, NOW, Workspace, assert_has, assert_refused};
 use crate::support::metrics::Metrics;
 use crate::support::paths::fixture;
 use crate::support::process::{Finished, Process};
-use crate::workspace::{LOG, NOW, Workspace, assert_has, assert_refused};
 
 const CAP_KIB: usize = 256 << 10;
 

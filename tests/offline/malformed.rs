@@ -1,8 +1,8 @@
 //! A malformed file or object is named and skipped, and hides nothing else.
 
+use super::workspace::{Workspace, assert_has};
 use crate::support::paths::fixture;
 use crate::support::report::Report;
-use crate::workspace::{Workspace, assert_has};
 
 #[test]
 fn a_file_that_cannot_be_used_is_named_once_with_the_reason() {

@@ -1,6 +1,6 @@
 //! Secrets that are planted in the input come out nowhere.
 
-use crate::workspace::{LOG, Workspace, assert_has, assert_refused};
+use super::workspace::{LOG, Workspace, assert_has, assert_refused};
 
 const SECRET: &str = "hunter2";
 

@@ -1,7 +1,7 @@
 //! Files as people really save them give the result of the clean ones, with no warning.
 
+use super::workspace::{FILES, LOG, Workspace, assert_has};
 use crate::support::paths::fixture;
-use crate::workspace::{FILES, LOG, Workspace, assert_has};
 
 #[track_caller]
 fn assert_harmless<T: AsRef<[u8]>>(files: &[&str], change: impl Fn(String) -> T) {

@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::cloud::{Cloud, NAME, assert_has, explain_files};
-use crate::node::Node;
+use super::cloud::{Cloud, NAME, assert_has, explain_files};
+use super::node::Node;
 use crate::support::poll::until;
 use crate::support::report::Report;
 use crate::support::stagewatch::Stagewatch;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::cloud::{Cloud, NAME, NOVA_COMPUTE, PASSWORD_PROMPT, assert_has, explain_files};
+use super::cloud::{Cloud, NAME, NOVA_COMPUTE, PASSWORD_PROMPT, assert_has, explain_files};
 use crate::support::report::Report;
 
 const NO_ROUTE: &str =

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use crate::cloud::{Cloud, moment};
+use super::cloud::{Cloud, moment};
 use crate::support::bundle::Bundle;
 use crate::support::paths::in_repository;
 use crate::support::poll::until;

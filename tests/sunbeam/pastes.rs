@@ -5,9 +5,10 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::cloud::{Cloud, NAME, assert_has, explain_paste};
+use super::cloud::{Cloud, NAME, assert_has, explain_paste};
+use crate::support::cases::Case;
 use crate::support::metrics::Metrics;
-use crate::support::paths::{fixture, shared};
+use crate::support::paths::fixture;
 use crate::support::report::Report;
 
 fn pasted(text: &str) -> Report {
@@ -157,15 +158,14 @@ fn a_subordinate_and_a_lost_unit_are_the_same_in_a_squeezed_table() {
 
 #[test]
 fn the_juju_files_of_every_case_give_the_same_units_and_statuses_as_tables() {
-    let Some(shared) = shared() else { return };
-    let models = |case: std::io::Result<fs::DirEntry>| {
-        let input = case.unwrap().path().join("input");
+    let models = |case: &Case| {
+        let input = case.input();
         let read = |model| fs::read(input.join(format!("juju-status-{model}.json"))).ok();
         let files = ["openstack-machines", "openstack"].into_iter().filter_map(read);
         files.map(|json| serde_json::from_slice(&json).unwrap()).collect::<Vec<Value>>()
     };
     let cases: Vec<_> =
-        fs::read_dir(shared.join("cases/sunbeam")).unwrap().map(models).filter(|it| !it.is_empty()).collect();
+        Case::of_platform("sunbeam").iter().map(models).filter(|models| !models.is_empty()).collect();
     assert!(!cases.is_empty());
     cases.iter().for_each(|models| assert_same_units(models, str::to_owned));
 }

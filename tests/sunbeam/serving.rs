@@ -5,8 +5,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::cloud::{CLUSTERD, Cloud, NAME, NOVA_COMPUTE, PASSWORD_PROMPT, SERVICES, assert_has};
-use crate::node::{Node, TOOLS};
+use super::cloud::{CLUSTERD, Cloud, NAME, NOVA_COMPUTE, PASSWORD_PROMPT, SERVICES, assert_has};
+use super::node::{Node, TOOLS};
 use crate::support::paths::in_repository;
 use crate::support::prometheus::assert_promtool_accepts;
 

@@ -29,6 +29,15 @@ pub fn addons() -> Vec<Value> {
     vec![crd(ADDONS, "v1alpha1", "HelmRelease"), crd(ADDONS, "v1alpha1", "Manifests")]
 }
 
+pub fn prometheus_operator() -> Vec<Value> {
+    let group = "monitoring.coreos.com";
+    vec![
+        crd(group, "v1", "ServiceMonitor"),
+        crd(group, "v1", "PrometheusRule"),
+        crd(group, "v1alpha1", "AlertmanagerConfig"),
+    ]
+}
+
 pub fn crd(group: &str, version: &str, kind: &str) -> Value {
     let anything = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
     json!({

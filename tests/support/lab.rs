@@ -13,7 +13,8 @@ use tempfile::TempDir;
 use super::api::Api;
 use super::crds;
 use super::kubeconfig::Kubeconfig;
-use super::paths::{in_repository, try_lock};
+use super::locks::try_lock;
+use super::paths::in_repository;
 use super::ports::Ports;
 use super::process::run;
 

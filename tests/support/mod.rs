@@ -1,17 +1,17 @@
-//! What the test binaries share: real servers on loopback, objects to put in them, and the binary under test.
-
-#![allow(dead_code, reason = "each test binary uses a part of this module")]
+//! What the tests share: real servers on loopback, objects to put in them, and the binary under test.
 
 pub mod alertmanager;
 pub mod api;
 pub mod bundle;
 pub mod capi;
+pub mod cases;
 pub mod controller;
 pub mod crds;
 pub mod http;
 pub mod kubeconfig;
 pub mod kubelet;
 pub mod lab;
+pub mod locks;
 pub mod metrics;
 pub mod mock;
 pub mod openstack;
@@ -24,3 +24,4 @@ pub mod relay;
 pub mod report;
 pub mod stagewatch;
 pub mod tls;
+pub mod upstream;

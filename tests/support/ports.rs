@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use tokio::net::TcpSocket;
 
-use super::paths::try_lock;
+use super::locks::try_lock;
 
 /// The OpenStack lab needs the most.
 const BLOCK: u16 = 9;

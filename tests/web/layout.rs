@@ -5,8 +5,8 @@ use std::fs;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use crate::browser::Browser;
-use crate::site::{ODD_SUBJECT, Site};
+use super::browser::Browser;
+use super::site::{ODD_SUBJECT, Site};
 use crate::support::paths::in_repository;
 
 const DEMO_PAGES: &[&str] = &[

@@ -2,8 +2,8 @@
 
 use url::form_urlencoded::byte_serialize;
 
-use crate::browser::Browser;
-use crate::site::{MARKUP, ODD_SUBJECT, Site};
+use super::browser::Browser;
+use super::site::{MARKUP, ODD_SUBJECT, Site};
 
 #[track_caller]
 fn assert_is_text_in(browser: &mut Browser, selectors: &[&str]) {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::browser::Browser;
-use crate::site::Site;
+use super::browser::Browser;
+use super::site::Site;
 
 const HEATH: &str = "/subjects/capi/team-a/heath";
 const REFRESH: &str = "refresh()";

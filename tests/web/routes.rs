@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use url::Url;
 
-use crate::site::Site;
+use super::site::Site;
 
 #[test]
 fn every_link_leads_somewhere_and_stays_below_a_path_prefix() {

@@ -1,8 +1,5 @@
 //! The dashboards, checked without Grafana: against its schemas, and with every query run on a real Prometheus.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod dashboard;
 mod demo;
 mod fleets;

@@ -1,9 +1,6 @@
 //! The real binary against real OpenStack services, seen only from outside. Faults that they cannot be made to
 //! show come from a stand-in.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod cluster_credentials;
 mod console;
 mod faults;

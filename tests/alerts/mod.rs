@@ -1,8 +1,5 @@
 //! The generated alerts and Alertmanager's configuration, judged by the tools that will load them.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod causes;
 mod explain;
 mod incidents;

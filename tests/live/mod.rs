@@ -1,8 +1,5 @@
 //! The real binary against a real API server and a real Prometheus, seen only from outside.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod agreement;
 mod alerting;
 mod crashes;

@@ -1,8 +1,5 @@
 //! Azimuth CaaS, seen from outside: over saved files, against a real API server, and with real Ansible and ARA.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod ansible;
 mod ara;
 mod bad_input;

@@ -1,8 +1,5 @@
 //! The real binary over bare metal: OpenShift's files, a real API server, a real Ironic and the boot callback.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod boot_callback;
 mod bundles;
 mod files;

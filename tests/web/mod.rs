@@ -1,8 +1,5 @@
 //! The status page of the real binary, in headless Chromium.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod browser;
 mod layout;
 mod markup;

@@ -1,8 +1,5 @@
 //! The real binary over saved files, seen only from outside. Nothing here needs a cluster.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod archives;
 mod bundles;
 mod cases;
@@ -15,6 +12,7 @@ mod golden;
 mod limits;
 mod malformed;
 mod protection;
+mod scrapes;
 mod secrets;
 mod untidy;
 mod workspace;

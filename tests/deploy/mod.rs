@@ -1,8 +1,5 @@
 //! What `deploy/` holds, checked by the tools that will load it, and installed on a real API server.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod helm;
 mod hosts;
 mod install;

@@ -1,0 +1,75 @@
+//! The model-labelled cases in `tests/cases`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::paths::in_repository;
+
+pub struct Case {
+    pub folder: PathBuf,
+    /// The content of `expect.json`.
+    pub label: Value,
+}
+
+impl Case {
+    /// The cases of every platform, in order of name.
+    pub fn all() -> Vec<Self> {
+        folders_in(&in_repository("tests/cases")).iter().flat_map(|platform| Self::all_in(platform)).collect()
+    }
+
+    pub fn of_platform(platform: &str) -> Vec<Self> {
+        Self::all_in(&in_repository("tests/cases").join(platform))
+    }
+
+    fn all_in(platform_folder: &Path) -> Vec<Self> {
+        folders_in(platform_folder).into_iter().map(Self::read).collect()
+    }
+
+    fn read(folder: PathBuf) -> Self {
+        let path = folder.join("expect.json");
+        let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        let label = serde_json::from_str(&text).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        Self { folder, label }
+    }
+
+    /// The folder of saved files, for `--from`.
+    pub fn input(&self) -> PathBuf {
+        self.folder.join("input")
+    }
+
+    /// The moment at which the files were saved, for `--now`.
+    pub fn now(&self) -> &str {
+        self.label["now"].as_str().unwrap()
+    }
+
+    /// A line for each of the state, stage and cause in which a subject of the JSON report differs from the label.
+    pub fn mistakes_in(&self, subject: &Value) -> Vec<String> {
+        let verdict = [
+            ("state", &subject["state"]),
+            ("stage", &subject["stage"]),
+            ("cause", &subject["cause"]["code"]),
+        ];
+        let mut mistakes = Vec::new();
+        for (field, given) in verdict {
+            let expected = &self.label[field];
+            let is_right = match expected {
+                Value::Array(fair_answers) => fair_answers.contains(given),
+                only_answer => only_answer == given,
+            };
+            if !is_right {
+                mistakes.push(format!("{}: the {field} is {given}, not {expected}", self.folder.display()));
+            }
+        }
+        mistakes
+    }
+}
+
+fn folders_in(parent: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(parent).unwrap().map(|entry| entry.unwrap().path());
+    let mut folders: Vec<_> = entries.filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty(), "there are no cases in {}", parent.display());
+    folders.sort();
+    folders
+}
