@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a release with the binaries and the chart.
+# A tag such as v0.1.0 makes a release with the binaries and the chart, if CI passes on it.
 #
 # The image and the chart are pushed too if the repository has the variables REGISTRY (a host), REGISTRY_PATH (what
 # follows it, up to /stagewatch) and REGISTRY_USERNAME, and the secret REGISTRY_PASSWORD.
@@ -21,7 +21,11 @@ env:
   PREFIX: ${{ vars.REGISTRY }}/${{ vars.REGISTRY_PATH }}
 
 jobs:
+  ci:
+    uses: ./.github/workflows/ci.yaml
+
   build:
+    needs: ci
     strategy:
       matrix:
         include:
