@@ -24,7 +24,7 @@ pub fn find_or_skip(folder: &str) -> Option<PathBuf> {
     let found = find(folder);
     if found.is_none() {
         // `cargo test` captures `eprintln!`, which would make the skip look like a pass.
-        writeln!(io::stderr(), "SKIPPED {test}: there is no {}", root().join(folder).display()).unwrap();
+        let _ = writeln!(io::stderr(), "SKIPPED {test}: there is no {}", root().join(folder).display());
     }
     found
 }
