@@ -8,18 +8,13 @@
 //! ```
 
 mod bundle;
-mod causes;
 mod cli;
+mod clients;
 mod config;
-mod demo;
-mod engine;
-mod facts;
+mod core;
 mod output;
 mod pack;
 mod platforms;
-mod report;
-mod sources;
-mod text;
 #[cfg(any(test, feature = "_workbench"))]
 #[doc(hidden)]
 pub mod workbench;

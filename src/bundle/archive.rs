@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use jiff::Timestamp;
 use tempfile::NamedTempFile;
 
-use crate::sources::files::gathered::FOLDER;
+use crate::clients::files::gathered::FOLDER;
 
 pub enum Destination {
     StandardOutput,

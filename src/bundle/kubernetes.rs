@@ -2,24 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::index::Holds;
-use super::recorder::Recording;
-use super::{Draft, scrub};
-use crate::facts::logs::LogParser;
-use crate::facts::{self, Controller, Fact, Kind, Workload};
-use crate::sources::malformed;
+use crate::clients::malformed;
+use crate::core::engine::Update;
+use crate::core::facts::logs;
+use crate::core::facts::{Controller, Fact, Key, Kind, Workload};
+use crate::core::scrub;
+use crate::platforms::integration::bundle::{Contents, Draft, Taken};
 
 fn list(items: Vec<Value>) -> Value {
     json!({"apiVersion": "v1", "kind": "List", "items": items})
 }
 
-pub fn write(draft: &mut Draft, recording: &Recording) {
-    let store = draft.store;
+pub fn write(draft: &mut Draft) {
+    let (store, recording) = (draft.store, draft.recording);
     let mut lists = BTreeMap::<_, Vec<&str>>::new();
     // The engine knows which have gone since, or are of a platform that is off.
     for (key, object) in
@@ -29,11 +30,13 @@ pub fn write(draft: &mut Draft, recording: &Recording) {
     }
     for ((kind, namespace), items) in lists {
         let mut document = list(items.iter().filter_map(|json| serde_json::from_str(json).ok()).collect());
-        scrub::document(&mut document, &draft.private(Some(namespace)));
+        scrub::document(&mut document, &draft.private_values(Some(namespace)));
         let name = format!("kubernetes/{namespace}_{}.json", kind.qualified());
         draft.add(&name, Holds::Objects { kind }, format!("{document:#}\n"), None);
     }
-    for cluster in store.of_kind(Kind::Cluster).map(|cluster| &cluster.key) {
+    for cluster in
+        Kind::with_workload().into_iter().flat_map(|kind| store.of_kind(kind)).map(|cluster| &cluster.key)
+    {
         let Some(workload) = store.workload(cluster) else { continue };
         draft.add_json(
             &format!("workloads/{}_{}.json", cluster.namespace, cluster.name),
@@ -43,15 +46,40 @@ pub fn write(draft: &mut Draft, recording: &Recording) {
         );
     }
     for ((controller, pod), log) in &recording.controller_logs {
-        let private = if *controller == Controller::Caas { draft.private(None) } else { Vec::new() };
+        let private =
+            if controller.spec().log.quotes_private_values { draft.private_values(None) } else { Vec::new() };
         let text = scrub::logs::text(log.lines.iter().map(String::as_str), &private);
         let holds = Holds::ControllerLog { controller: controller.name().into() };
         draft.add(&format!("logs/{}.log", pod.name), holds, text, None);
     }
 }
 
+/// Takes the documents that belong to no platform.
+pub fn read(contents: &mut Contents, warnings: &mut Vec<String>) -> Result<Vec<Update>> {
+    let mut updates = Vec::new();
+    for Taken { holds, document, text } in contents.take() {
+        let mut parse = |kind| objects(text, kind, warnings).ok_or_else(|| document.mismatch());
+        updates.push(match holds {
+            Holds::Objects { kind } => Update::Facts(parse(Some(kind))?),
+            Holds::WorkloadObjects { namespace, cluster } => {
+                let kind = Kind::with_workload().ok_or_else(|| document.mismatch())?;
+                Update::Workload {
+                    cluster: Key::new(kind, &namespace, &cluster),
+                    workload: workload(parse(None)?, document.error.clone()),
+                }
+            }
+            Holds::ControllerLog { controller } => {
+                Update::Facts(logs::read(text, Controller::named(&controller), contents.time))
+            }
+            // The catalogue is loaded before the engine is made.
+            Holds::Causes => continue,
+        });
+    }
+    Ok(updates)
+}
+
 /// With no `kind`, each item says what it is. One that is malformed adds a warning.
-pub fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Option<Vec<Fact>> {
+fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Option<Vec<Fact>> {
     #[derive(Deserialize)]
     struct List<'a> {
         #[serde(borrow)]
@@ -65,7 +93,7 @@ pub fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Op
     for item in serde_json::from_str::<List>(text).ok()?.items {
         let json = item.get().as_bytes();
         let kind = kind.or_else(|| Kind::in_group("", &serde_json::from_slice::<Typed>(json).ok()?.kind))?;
-        match facts::parse(kind, json) {
+        match kind.parse(json) {
             Ok(fact) => found.extend(fact),
             Err(error) => warnings.push(malformed(kind, json, &error)),
         }
@@ -73,14 +101,8 @@ pub fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Op
     Some(found)
 }
 
-pub fn workload(facts: Vec<Fact>, error: Option<String>) -> Workload {
+fn workload(facts: Vec<Fact>, error: Option<String>) -> Workload {
     let mut workload = Workload { error, ..Workload::default() };
     facts.into_iter().for_each(|fact| workload.add(fact));
     workload
-}
-
-pub fn log(text: &str, controller: &str, now: Timestamp) -> Vec<Fact> {
-    let (mut parser, mut remarks) = (LogParser::new(Controller::named(controller)), Vec::new());
-    text.lines().for_each(|line| parser.line(line, now, &mut remarks));
-    remarks.into_iter().map(Fact::Remark).collect()
 }

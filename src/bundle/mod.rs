@@ -2,21 +2,15 @@
 //!
 //! `docs/bundles.md` describes the format. A bundle of any earlier format must keep opening.
 
-mod archive;
-mod caas;
-mod cloud;
-mod index;
-mod kubernetes;
-mod recorder;
-mod replay;
-pub mod scrub;
-mod sunbeam;
-mod write;
+pub mod archive;
+pub mod index;
+pub mod kubernetes;
+pub mod replay;
+pub mod write;
 
 pub use archive::Destination;
-pub use recorder::Recorder;
 pub use replay::Bundle;
-pub use write::Draft;
+pub use write::Gathering;
 
 const CONFIG: &str = "config.json";
 const STATE: &str = "state.json";

@@ -9,11 +9,13 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::saved::{self, Saved};
 use super::{COULD_NOT, Inputs, logging, sources, warn};
-use crate::causes::Catalogue;
+use crate::clients::recording::Recorder;
 use crate::config::Config;
-use crate::engine::{self, Engine};
+use crate::core::causes::Catalogue;
+use crate::core::engine::{self, Engine};
+use crate::core::report::{Report, State};
+use crate::core::settings::Mode;
 use crate::output::{json, metrics, terminal};
-use crate::report::{Report, State};
 
 /// How far the times in saved files may be from the moment of judgement without remark.
 const NEAR: SignedDuration = SignedDuration::from_hours(1);
@@ -40,7 +42,7 @@ enum Output {
 }
 
 pub async fn run(arguments: Explain) -> Result<ExitCode> {
-    let site = Config::load(arguments.inputs.config.as_deref())?;
+    let site = Config::load(crate::platforms::built_in(), arguments.inputs.config.as_deref())?;
     let (mut report, now) = match arguments.inputs.from.is_empty() {
         true => live(site, arguments.now).await?,
         false => saved(site, &arguments)?,
@@ -77,7 +79,7 @@ fn saved(site: (Config, Catalogue), arguments: &Explain) -> Result<(Report, Time
     let Saved { engine, gathered, newest, warned, .. } = saved::open(&arguments.inputs, site, present, warn)?;
     let now = arguments.now.or(gathered).unwrap_or(present);
     let report = engine.judge_once(Vec::new(), now);
-    sources::report_failures(&report)?;
+    sources::report_failures(crate::platforms::built_in(), &report)?;
     if report.subjects.is_empty() {
         let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
         bail!(
@@ -109,9 +111,10 @@ async fn live(
 ) -> Result<(Report, Timestamp)> {
     logging::for_explain();
     let config = Arc::new(config);
-    let engine = Engine::new(config.clone(), Arc::new(catalogue), true);
-    let report = engine::snapshot(&sources::once(engine, &config, None, now).await?.engine().report());
-    sources::report_failures(&report)?;
+    let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
+    let report =
+        engine::snapshot(&sources::once(engine, &config, Recorder::default(), now).await?.engine().report());
+    sources::report_failures(crate::platforms::built_in(), &report)?;
     Ok((report, now.unwrap_or_else(Timestamp::now)))
 }
 

@@ -9,12 +9,14 @@ use clap::Args;
 use jiff::Timestamp;
 
 use super::{logging, sources, warn};
-use crate::bundle::{Bundle, Destination, Draft, Recorder};
+use crate::bundle::{Bundle, Destination, Gathering};
+use crate::clients::recording::Recorder;
 use crate::config::Config;
-use crate::engine::state_file::Saved;
-use crate::engine::{self, Engine};
-use crate::facts::Key;
-use crate::report::Report;
+use crate::core::engine::state_file::Saved;
+use crate::core::engine::{self, Engine};
+use crate::core::facts::Key;
+use crate::core::report::Report;
+use crate::core::settings::Mode;
 
 #[derive(Args)]
 pub struct Gather {
@@ -27,25 +29,28 @@ pub struct Gather {
 }
 
 pub async fn run(Gather { config: path, out }: Gather) -> Result<()> {
-    let (config, catalogue) = Config::load(path.as_deref())?;
+    let (config, catalogue) = Config::load(crate::platforms::built_in(), path.as_deref())?;
     let destination = Destination::open(&out)?;
     logging::for_explain();
     let (config, recorder) = (Arc::new(config), Recorder::start());
-    let mut engine = Engine::new(config.clone(), Arc::new(catalogue), true);
-    let mut memory = memory(&config);
+    let mut engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
+    let memory = memory(&config);
     engine.restore(memory.clone());
-    let mut driver = sources::once(engine, &config, Some(recorder.witness()), None).await?;
+    let mut driver = sources::once(engine, &config, recorder.clone(), None).await?;
     let (recording, now) = (recorder.stop(), Timestamp::now());
     driver.judge(now);
     let live = engine::snapshot(&driver.engine().report());
-    sources::report_failures(&live)?;
+    sources::report_failures(crate::platforms::built_in(), &live)?;
 
-    let mut draft = Draft::new(driver.engine(), &recording, now);
-    drop(recording);
-    draft.add_site(&config, path.as_deref())?;
-    memory.forget_magnum();
-    draft.add_memory(&memory);
-    let files = draft.into_files();
+    let gathering = Gathering {
+        engine: driver.engine(),
+        recording,
+        config: &config,
+        config_path: path.as_deref(),
+        memory,
+        now,
+    };
+    let files = gathering.into_files()?;
     destination.write(&files, now)?;
 
     let replayed = replay(Bundle::open(files)?).context("the bundle was written, but cannot be read back")?;
@@ -68,17 +73,19 @@ pub async fn run(Gather { config: path, out }: Gather) -> Result<()> {
 fn memory(config: &Config) -> Saved {
     let Some(path) = &config.state_file else { return Saved::default() };
     let read = std::fs::read(path).map_err(|error| format!("cannot be read ({error})"));
-    let mut saved = read.and_then(|bytes| Saved::parse(&bytes)).unwrap_or_else(|why| {
-        warn(&format!("state file {} {why}, so the bundle has no memory", path.display()));
-        Saved::default()
-    });
+    let mut saved =
+        read.and_then(|bytes| Saved::parse(&bytes, &config.integrations.registry)).unwrap_or_else(|why| {
+            warn(&format!("state file {} {why}, so the bundle has no memory", path.display()));
+            Saved::default()
+        });
     saved.keep_namespaces(&config.kubernetes.namespaces);
     saved
 }
 
 fn replay(bundle: Bundle) -> Result<Report> {
-    let (config, catalogue) = (bundle.config(Config::default())?, bundle.catalogue()?);
-    let engine = bundle.engine(Arc::new(config), Arc::new(catalogue), &mut Vec::new())?;
+    let config = bundle.config(Config::default())?;
+    let catalogue = bundle.catalogue(&config.integrations.registry)?;
+    let engine = bundle.engine(&config, Arc::new(catalogue), &mut Vec::new())?;
     Ok(engine.judge_once(Vec::new(), bundle.time()))
 }
 
@@ -86,7 +93,7 @@ fn replay(bundle: Bundle) -> Result<Report> {
 fn differences(one: &Report, other: &Report) -> std::collections::BTreeSet<String> {
     let verdict = |report: &Report, key: &Key| {
         let subject = &report.subjects.get(key)?.subject;
-        Some((subject.state, subject.stage.clone(), subject.cause.as_ref().map(|cause| cause.code.clone())))
+        Some((subject.state, subject.stage.clone(), subject.cause.as_ref().map(|cause| cause.code)))
     };
     let all = one.subjects.iter().chain(&other.subjects);
     all.filter(|(key, _)| verdict(one, key) != verdict(other, key))

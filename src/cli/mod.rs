@@ -1,11 +1,12 @@
 //! The command line, and the wiring of sources, engine and outputs.
 
+mod demo;
 mod explain;
 mod gather;
 mod logging;
 mod saved;
 mod serve;
-mod sources;
+pub(crate) mod sources;
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
@@ -14,8 +15,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::causes::redact;
 use crate::config::{Config, WebFile};
+use crate::core::causes::redact;
 
 /// `explain` keeps 1 for "something is stuck".
 const COULD_NOT: u8 = 2;
@@ -86,7 +87,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Explain(arguments) => return block_on(explain::run(arguments)),
         Command::Gather(arguments) => block_on(gather::run(arguments))?,
         Command::Generate { config, out } => {
-            let (config, catalogue) = Config::load(config.as_deref())?;
+            let (config, catalogue) = Config::load(crate::platforms::built_in(), config.as_deref())?;
             let count = crate::pack::write(&config, &catalogue, &out)?;
             print(&format!("Wrote {count} files under {}\n", out.display()))?;
         }
@@ -96,7 +97,7 @@ fn run(command: Command) -> Result<ExitCode> {
             print(&String::from_utf8_lossy(&script))?;
         }
         Command::CheckConfig { file } => {
-            let (config, _) = Config::load(Some(&file))?;
+            let (config, _) = Config::load(crate::platforms::built_in(), Some(&file))?;
             config.web.config_file.as_deref().map(WebFile::load).transpose()?;
             print(&format!("{} is valid.\n", file.display()))?;
         }

@@ -8,11 +8,12 @@ use jiff::Timestamp;
 
 use super::Inputs;
 use crate::bundle::Bundle;
-use crate::causes::{Catalogue, redact};
+use crate::clients::files;
 use crate::config::Config;
-use crate::engine::Engine;
-use crate::facts::Key;
-use crate::sources::files;
+use crate::core::causes::{Catalogue, redact};
+use crate::core::engine::Engine;
+use crate::core::facts::Key;
+use crate::core::settings::Mode;
 
 pub struct Saved {
     /// It holds the facts, and has yet to judge.
@@ -36,7 +37,7 @@ pub fn open(
     now: Timestamp,
     warn: fn(&str),
 ) -> Result<Saved> {
-    let mut loader = files::load(&inputs.from, now)?;
+    let mut loader = files::load(config.integrations.file_readers(), &inputs.from, now)?;
     loader.warnings.iter().for_each(|warning| warn(warning));
     let mut folders = std::mem::take(&mut loader.gathered).0;
     ensure!(folders.len() < 2, "there are {} bundles; give one at a time", folders.len());
@@ -46,14 +47,14 @@ pub fn open(
     if let Some(bundle) = bundle.as_ref().filter(|_| inputs.config.is_none()) {
         config = bundle.config(config).with_context(whose)?;
         if bundle.has_causes() {
-            catalogue = bundle.catalogue().with_context(whose)?;
+            catalogue = bundle.catalogue(catalogue.registry()).with_context(whose)?;
             warn("the bundle brings causes of its own site, so read its next steps before you run them");
         }
     }
     let (config, catalogue, mut skipped) = (Arc::new(config), Arc::new(catalogue), Vec::new());
     let mut engine = match &bundle {
-        Some(bundle) => bundle.engine(config.clone(), catalogue.clone(), &mut skipped).with_context(whose)?,
-        None => Engine::new(config.clone(), catalogue.clone(), false),
+        Some(bundle) => bundle.engine(&config, catalogue.clone(), &mut skipped).with_context(whose)?,
+        None => Engine::new(config.settings(Mode::SavedFiles), catalogue.clone()),
     };
     skipped.iter().for_each(|warning| warn(&redact::printable(warning)));
     let (has_facts, newest, warned) = (loader.has_facts(), loader.newest(), !loader.warnings.is_empty());

@@ -9,17 +9,17 @@ use jiff::Timestamp;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Inputs, logging, saved, sources};
-use crate::causes::Catalogue;
-use crate::config::{self, Config, LogFormat, LogLevel};
-use crate::demo;
-use crate::engine::run::Driver;
-use crate::engine::{self, Engine, SharedReport};
+use super::{Inputs, demo, logging, saved, sources};
+use crate::clients::driver::Driver;
+use crate::clients::{Task, files};
+use crate::config::{Config, LogFormat, LogLevel};
+use crate::core::causes::Catalogue;
+use crate::core::engine::{self, Engine, SharedReport};
+use crate::core::settings::Mode;
 use crate::output::guard::Guard;
 use crate::output::http::{self, Site};
 use crate::output::web::Web;
 use crate::pack::runbooks;
-use crate::sources::{Task, files};
 
 #[derive(Args)]
 pub struct Listening {
@@ -52,7 +52,9 @@ impl Listening {
         config.log.format = self.format.unwrap_or(config.log.format);
         logging::for_server(&config.log);
         let guard = Guard::new(self.web_file.as_deref().or(config.web.config_file.as_deref()))?;
-        let address = config::listen_address(self.address.as_ref().unwrap_or(&config.web.listen_address))?;
+        let address = crate::core::settings::listen_address(
+            self.address.as_ref().unwrap_or(&config.web.listen_address),
+        )?;
         let listener = TcpListener::bind(&address).await;
         let listener = listener.with_context(|| {
             format!("cannot listen on {address} (choose another with --web.listen-address)")
@@ -63,13 +65,13 @@ impl Listening {
 }
 
 pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
-    let (mut config, catalogue) = Config::load(inputs.config.as_deref())?;
+    let (mut config, catalogue) = Config::load(crate::platforms::built_in(), inputs.config.as_deref())?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
     let (driver, _sources, web) = if inputs.from.is_empty() {
         let (web, config) = (web(&config, &catalogue, false)?, Arc::new(config));
-        let engine = Engine::new(config.clone(), Arc::new(catalogue), true);
-        let (mut driver, tasks) = sources::live(engine, &config, None).await?;
+        let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
+        let (mut driver, tasks) = sources::live(engine, &config).await?;
         // Not for saved files, which say nothing of the live subjects that the state file is for.
         if let Some(path) = &config.state_file {
             driver.keep_state_in(path);
@@ -83,8 +85,15 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
         ensure!(!saved.is_empty || may_fill, "the files hold nothing that stagewatch can read");
         let (web, (driver, sink)) =
             (web(&saved.config, &saved.catalogue, false)?, sources::fed(saved.engine));
-        let follower =
-            saved.gathered.is_none().then(|| files::follow::saved(&inputs.from, before, saved.keys, sink));
+        let follower = saved.gathered.is_none().then(|| {
+            files::follow::saved(
+                saved.config.integrations.file_readers(),
+                &inputs.from,
+                before,
+                saved.keys,
+                sink,
+            )
+        });
         (driver, follower.into_iter().flatten().collect(), web)
     };
     let report = driver.engine().report();
@@ -98,9 +107,9 @@ pub async fn demo(listening: Listening) -> Result<()> {
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
     let config = Arc::new(config);
-    let catalogue = Catalogue::load(&[])?;
+    let catalogue = Catalogue::load(&config.integrations.registry, &[])?;
     let web = web(&config, &catalogue, true)?;
-    let mut engine = Engine::new(config.clone(), Arc::new(catalogue), false);
+    let mut engine = Engine::new(config.settings(Mode::SavedFiles), Arc::new(catalogue));
     let report = engine.report();
     let began = Timestamp::now();
     demo::updates(began, began).into_iter().for_each(|update| engine.apply(update, began));

@@ -1,59 +1,70 @@
 //! Starts the sources, and joins them to an engine.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Result, bail};
 use jiff::Timestamp;
 use tokio::sync::watch;
 
+use crate::clients::driver::Driver;
+use crate::clients::recording::Recorder;
+use crate::clients::{Sink, Task, kube};
 use crate::config::Config;
-use crate::engine::Engine;
-use crate::engine::run::Driver;
-use crate::report::Report;
-use crate::sources::{Sink, Task, Witness, ara, boot_callback, files, kube, openstack, sunbeam};
+use crate::core::engine::Engine;
+use crate::core::judgement::EvidenceRequests;
+use crate::core::report::Report;
+use crate::platforms::integration::{Integrations, SourceContext};
 
-/// The sources run for as long as the tasks are kept.
-pub async fn live(engine: Engine, config: &Config, witness: Option<Witness>) -> Result<(Driver, Vec<Task>)> {
-    let (sink, updates) = Sink::channel(witness);
-    let (wants, wanted) = watch::channel(BTreeSet::new());
-    let secrets = kube::Secrets::default();
-    let mut tasks = openstack::start(&config.openstack, secrets.clone(), &sink, wanted.clone()).await;
-    tasks.extend(openstack::ironic::start(&config.ironic, &sink).await);
-    tasks.extend(boot_callback::start(&config.boot_callback, &sink, wanted.clone()).await?);
-    if let Some(folder) = &config.openshift.install_dir {
-        tasks.push(files::follow::install_dir(folder, secrets.clone(), &sink).await);
-    }
-    let on_sunbeam = sunbeam::is_node(&config.sunbeam);
-    if on_sunbeam {
-        tasks.extend(sunbeam::start(&config.sunbeam, &sink).await);
-    }
-    // A Sunbeam node needs no management cluster, so the lack of one is no fault there.
-    if config.kubernetes.enabled && (!on_sunbeam || kube::has_credentials(&config.kubernetes)) {
-        tasks.extend(ara::start(&config.caas.ara, &sink, wanted.clone()).await);
-        tasks.push(kube::start(config, secrets, sink, wanted).await);
-    }
-    Ok((Driver::new(engine, updates, wants), tasks))
+/// Starts the sources of `serve`. They run for as long as the tasks are kept.
+pub async fn live(engine: Engine, config: &Config) -> Result<(Driver, Vec<Task>)> {
+    start(engine, config, Recorder::default(), false).await
 }
 
-/// Reads every source once. It takes no boot callbacks, as a running `serve` may hold their port.
+/// Reads every source once, and judges as of `now` if that is given.
 pub async fn once(
     engine: Engine,
     config: &Config,
-    witness: Option<Witness>,
+    recorder: Recorder,
     now: Option<Timestamp>,
 ) -> Result<Driver> {
-    let config = Config { boot_callback: Default::default(), ..config.clone() };
-    let (mut driver, _sources) = live(engine, &config, witness).await?;
+    let (mut driver, _sources) = start(engine, config, recorder, true).await?;
     driver.load(now).await;
     Ok(driver)
 }
 
+async fn start(
+    engine: Engine,
+    config: &Config,
+    recorder: Recorder,
+    is_one_shot: bool,
+) -> Result<(Driver, Vec<Task>)> {
+    let integrations = config.integrations;
+    let mut plan = kube::Plan::new(config.kubernetes.clone(), &integrations.registry);
+    integrations.iter().for_each(|integration| integration.plan_kubernetes(&config.sections, &mut plan));
+
+    let (sink, updates) = Sink::channel(recorder);
+    let (request_sender, requests) = watch::channel(EvidenceRequests::default());
+    let context = SourceContext {
+        sections: config.sections.clone(),
+        kubernetes: plan.reads_cluster().then(|| plan.config.clone()),
+        connection: kube::Connection::default(),
+        file_readers: integrations.file_readers(),
+        sink,
+        requests,
+        is_one_shot,
+    };
+    let mut tasks = Vec::new();
+    for integration in integrations.iter() {
+        tasks.extend(integration.start(&context).await?);
+    }
+    if context.kubernetes.is_some() {
+        tasks.push(kube::start(plan, context.connection, context.sink, context.requests).await);
+    }
+    Ok((Driver::new(engine, updates, request_sender), tasks))
+}
+
 /// Warns of each source that is down, and fails if one may be why there are no subjects.
-pub fn report_failures(report: &Report) -> Result<()> {
+pub fn report_failures(integrations: &Integrations, report: &Report) -> Result<()> {
     let could_hide_subjects = |source: &str| {
-        [kube::OBJECTS, "ironic", "install_dir"].contains(&source)
-            || source.ends_with("/keystone")
-            || source.ends_with("/magnum")
+        source == kube::OBJECTS || integrations.iter().any(|integration| integration.lists_subjects(source))
     };
     let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
     if let Some((_, error)) =
@@ -67,6 +78,6 @@ pub fn report_failures(report: &Report) -> Result<()> {
 
 /// For an engine that has no sources of its own, with the way to send it updates.
 pub fn fed(engine: Engine) -> (Driver, Sink) {
-    let (sink, updates) = Sink::channel(None);
-    (Driver::new(engine, updates, watch::channel(BTreeSet::new()).0), sink)
+    let (sink, updates) = Sink::channel(Recorder::default());
+    (Driver::new(engine, updates, watch::channel(EvidenceRequests::default()).0), sink)
 }

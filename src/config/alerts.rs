@@ -8,8 +8,8 @@ use regex::Regex;
 use serde::Deserialize;
 use url::Url;
 
-use super::Span;
-use crate::report::metric::QUOTA_LABELS;
+use crate::core::report::metric::QUOTA_LABELS;
+use crate::core::settings::Span;
 
 /// The pack sets these itself, or tells its alerts apart by them.
 const OWN_LABELS: &[&str] = &[

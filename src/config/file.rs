@@ -6,8 +6,8 @@ use anyhow::{Error, Result, anyhow, bail, ensure};
 use config::{ConfigError, File, FileFormat, Source};
 use serde_json::{Value, json};
 
-use crate::causes::redact;
-use crate::text;
+use crate::core::causes::redact;
+use crate::core::text;
 
 /// Reads the file, and returns it as JSON. It is checked here first, because the `config` crate
 /// takes a repeated key or a bare word without complaint, rounds numbers, and allocates as many items as a key such

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::Result;
-use config::{File, FileFormat};
 use serde_json::{Value, json};
 
-use super::{Config, file};
+use super::Config;
+use crate::platforms::integration::Integrations;
 
 /// None of these can hold a secret or name anything to contact.
 const KEYS: &[&[&str]] = &[
@@ -16,12 +16,15 @@ const KEYS: &[&[&str]] = &[
     &["degraded_after"],
     &["ignore"],
     &["alerts", "long_stuck_after"],
-    &["openstack", "namespaces"],
 ];
 
-fn pick(tree: &Value) -> Value {
+fn pick(integrations: &Integrations, tree: &Value) -> Value {
+    let mut paths: Vec<Vec<&str>> = KEYS.iter().map(|path| path.to_vec()).collect();
+    for section in integrations.sections() {
+        paths.extend(section.bundled_keys.iter().map(|key| vec![section.key, key]));
+    }
     let mut picked = json!({});
-    for path in KEYS {
+    for path in paths {
         if let Some(value) = path.iter().try_fold(tree, |section, key| section.get(key)) {
             *path.iter().fold(&mut picked, |section, key| &mut section[key]) = value.clone();
         }
@@ -31,22 +34,27 @@ fn pick(tree: &Value) -> Value {
 
 impl Config {
     /// As the file and the variables give them.
-    pub fn judging_keys(path: Option<&Path>) -> Result<Value> {
-        Ok(pick(&Self::file_layer(path)?.add_source(Self::variables()).build()?.try_deserialize()?))
+    pub fn judging_keys(&self, path: Option<&Path>) -> Result<Value> {
+        Ok(pick(
+            self.integrations,
+            &Self::file_layer(path)?.add_source(Self::variables()).build()?.try_deserialize()?,
+        ))
     }
 
     /// With those keys taken from `json`, and no others.
     pub fn judging_by(mut self, json: &str) -> Result<Self> {
-        let tree = pick(&crate::facts::read(json.as_bytes()).map_err(anyhow::Error::msg)?);
-        let layers =
-            config::Config::builder().add_source(File::from_str(&tree.to_string(), FileFormat::Json));
-        let site: Self = layers.build().and_then(config::Config::try_deserialize).map_err(file::complaint)?;
-        site.check()?;
+        let tree =
+            pick(self.integrations, &crate::core::facts::read(json.as_bytes()).map_err(anyhow::Error::msg)?);
+        let site = Self::from_json(self.integrations, &tree.to_string())?;
         (self.budgets, self.namespace_budgets, self.ignore) =
             (site.budgets, site.namespace_budgets, site.ignore);
         (self.definite_after, self.degraded_after) = (site.definite_after, site.degraded_after);
         self.alerts.long_stuck_after = site.alerts.long_stuck_after;
-        self.openstack.namespaces = site.openstack.namespaces;
+        for section in self.integrations.sections() {
+            if !section.bundled_keys.is_empty() {
+                self.sections.adopt(section.key, &site.sections);
+            }
+        }
         Ok(self)
     }
 }

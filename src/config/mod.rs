@@ -2,15 +2,8 @@
 //! describes each key.
 
 mod alerts;
-mod budgets;
-mod caas;
 mod file;
-mod ignore;
 mod judging;
-mod metal;
-mod openstack;
-mod sunbeam;
-mod values;
 mod web_file;
 
 use std::collections::BTreeMap;
@@ -19,35 +12,45 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use config::builder::DefaultState;
 use config::{ConfigBuilder, Environment, File, FileFormat};
-use ipnet::IpNet;
 use serde::Deserialize;
 
 pub use alerts::{Alertmanager, Alerts, Email, PagerDuty, Slack};
-pub use budgets::Budgets;
-pub use caas::{Ara, Caas};
-pub use ignore::Ignore;
-pub use metal::{BootCallback, Ironic, OpenShift};
-pub use openstack::{ENVIRONMENT_CLOUD, Mapping, OpenStack, Projects};
-pub use sunbeam::Sunbeam;
-pub use values::{List, Span};
 pub use web_file::WebFile;
 
-use crate::causes::{Catalogue, redact};
-use crate::facts::Family;
-use crate::platforms::Platform;
+use crate::clients::kube::config::Kubernetes;
+use crate::core::causes::{Catalogue, redact};
+use crate::core::erased::TypeMap;
+use crate::core::settings::{Budgets, Ignore, List, Mode, Settings, Span, listen_address, values};
+use crate::platforms;
+use crate::platforms::integration::Integrations;
+use crate::platforms::integration::section::Sections;
 
-#[derive(Clone, Debug, Deserialize)]
+/// The keys of [`Config`], as the error for an unknown one lists them around those of the platforms.
+const KEYS_BEFORE_PLATFORMS: &[&str] = &["web", "log", "kubernetes"];
+const KEYS_AFTER_PLATFORMS: &[&str] = &[
+    "budgets",
+    "namespace_budgets",
+    "definite_after",
+    "degraded_after",
+    "ignore",
+    "state_file",
+    "causes",
+    "metrics",
+    "alerts",
+    "alertmanager",
+];
+
+#[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub web: Web,
     pub log: Log,
     pub kubernetes: Kubernetes,
-    pub openstack: OpenStack,
-    pub ironic: Ironic,
-    pub openshift: OpenShift,
-    pub boot_callback: BootCallback,
-    pub caas: Caas,
-    pub sunbeam: Sunbeam,
+    /// The sections that belong to platforms.
+    #[serde(skip)]
+    pub sections: Sections,
+    #[serde(skip)]
+    pub integrations: &'static Integrations,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
     pub definite_after: Span,
@@ -66,12 +69,8 @@ impl Default for Config {
             web: Web::default(),
             log: Log::default(),
             kubernetes: Kubernetes::default(),
-            openstack: OpenStack::default(),
-            ironic: Ironic::default(),
-            openshift: OpenShift::default(),
-            boot_callback: BootCallback::default(),
-            caas: Caas::default(),
-            sunbeam: Sunbeam::default(),
+            sections: Sections::default(),
+            integrations: platforms::built_in(),
             budgets: Budgets::default(),
             namespace_budgets: BTreeMap::new(),
             definite_after: Span::minutes(2),
@@ -124,69 +123,6 @@ pub enum LogFormat {
     Json,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Kubernetes {
-    pub enabled: bool,
-    pub kubeconfig: Option<PathBuf>,
-    pub context: Option<String>,
-    pub namespaces: List<String>,
-    pub platforms: List<Family>,
-    pub discovery_interval: Span,
-    pub logs: Logs,
-    pub workload: Workload,
-}
-
-impl Default for Kubernetes {
-    fn default() -> Self {
-        Self {
-            enabled: true,
-            kubeconfig: None,
-            context: None,
-            namespaces: List::default(),
-            platforms: List(Family::ALL.to_vec()),
-            discovery_interval: Span::seconds(15),
-            logs: Logs { enabled: true, backlog: Span::minutes(30) },
-            workload: Workload::default(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Logs {
-    pub enabled: bool,
-    pub backlog: Span,
-}
-
-impl Default for Logs {
-    fn default() -> Self {
-        Kubernetes::default().logs
-    }
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Workload {
-    pub enabled: bool,
-    pub allowed_networks: List<IpNet>,
-    pub timeout: Span,
-    pub concurrency: usize,
-    pub interval: Span,
-}
-
-impl Default for Workload {
-    fn default() -> Self {
-        Self {
-            enabled: false,
-            allowed_networks: List::default(),
-            timeout: Span::seconds(10),
-            concurrency: 4,
-            interval: Span::minutes(1),
-        }
-    }
-}
-
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Causes {
@@ -215,20 +151,63 @@ pub enum ConditionMetrics {
 
 impl Config {
     /// Reads and checks the configuration, and the catalogue that it describes.
-    pub fn load(path: Option<&Path>) -> Result<(Self, Catalogue)> {
+    pub fn load(integrations: &'static Integrations, path: Option<&Path>) -> Result<(Self, Catalogue)> {
         let origin = || match path {
             Some(path) => format!("configuration {}", path.display()),
             None => "configuration".to_owned(),
         };
-        let config = Self::read(path).with_context(origin)?;
-        let catalogue = Catalogue::load(&config.causes.extra_files)?;
+        let config = Self::read(integrations, path).with_context(origin)?;
+        let catalogue = Catalogue::load(&integrations.registry, &config.causes.extra_files)?;
         for cause in catalogue.iter() {
             let mut named = cause.steps.iter().flat_map(|step| &step.only).chain(&cause.platforms);
-            if let Some(name) = named.find(|name| Platform::named(name).is_none()) {
+            if let Some(name) = named.find(|name| integrations.registry.platform(name).is_none()) {
                 bail!("cause `{}`: `{name}` is not a platform", cause.code);
             }
         }
         Ok((config, catalogue))
+    }
+
+    pub fn settings(&self, mode: Mode) -> Settings {
+        let mut settings = Settings {
+            mode,
+            budgets: self.budgets.clone(),
+            namespace_budgets: self.namespace_budgets.clone(),
+            definite_after: self.definite_after.0,
+            degraded_after: self.degraded_after.0,
+            long_stuck_after: self.alerts.long_stuck_after.0,
+            ignore: self.ignore.clone(),
+            all_conditions: self.metrics.conditions == ConditionMetrics::All,
+            message_label: self.metrics.message,
+            workload_evidence: self.kubernetes.workload.enabled,
+            of_platforms: TypeMap::default(),
+        };
+        for integration in self.integrations.iter() {
+            integration.add_settings(&self.sections, &self.kubernetes, &mut settings);
+        }
+        settings
+    }
+
+    /// A configuration that is given whole, with no variables over it.
+    pub fn from_json(integrations: &'static Integrations, json: &str) -> Result<Self> {
+        let layers = config::Config::builder().add_source(File::from_str(json, FileFormat::Json));
+        let config = Self::from_layers(integrations, layers)?;
+        config.check()?;
+        Ok(config)
+    }
+
+    fn from_layers(integrations: &'static Integrations, layers: ConfigBuilder<DefaultState>) -> Result<Self> {
+        let mut table =
+            layers.build().and_then(|merged| config::Source::collect(&merged)).map_err(file::complaint)?;
+        let specs = integrations.sections();
+        let sections = Sections::take_from(&mut table, &specs).map_err(file::complaint)?;
+        let own_keys = [KEYS_BEFORE_PLATFORMS, KEYS_AFTER_PLATFORMS].concat();
+        if let Some(unknown) = table.keys().filter(|key| !own_keys.contains(&key.as_str())).min() {
+            let of_platforms: Vec<_> = specs.iter().map(|spec| spec.key).collect();
+            let known = [KEYS_BEFORE_PLATFORMS, &of_platforms, KEYS_AFTER_PLATFORMS].concat().join("`, `");
+            bail!(redact::clean(&format!("unknown key `{unknown}`, expected one of `{known}`")));
+        }
+        let shared: Self = config::Value::from(table).try_deserialize().map_err(file::complaint)?;
+        Ok(Self { sections, integrations, ..shared })
     }
 
     fn file_layer(path: Option<&Path>) -> Result<ConfigBuilder<DefaultState>> {
@@ -240,15 +219,14 @@ impl Config {
         Environment::with_prefix("STAGEWATCH").separator("__").ignore_empty(true)
     }
 
-    fn read(path: Option<&Path>) -> Result<Self> {
+    fn read(integrations: &'static Integrations, path: Option<&Path>) -> Result<Self> {
         let from_file = Self::file_layer(path)?;
-        let mut config: Self = from_file.build_cloned()?.try_deserialize().map_err(file::complaint)?;
+        let mut config = Self::from_layers(integrations, from_file.clone())?;
         file::check_variables()?;
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let in_file = config.paths().map(|path| path.clone()).collect::<Vec<_>>();
-        let merged =
-            from_file.add_source(Self::variables()).build().and_then(config::Config::try_deserialize);
-        config = merged.map_err(file::complaint).context("a STAGEWATCH__ variable")?;
+        config = Self::from_layers(integrations, from_file.add_source(Self::variables()))
+            .context("a STAGEWATCH__ variable")?;
         if config.paths().any(|path| path.as_os_str().is_empty()) {
             bail!(
                 "state_file, kubernetes.kubeconfig, a file of caas.ara or causes.extra_files has an empty path"
@@ -266,69 +244,23 @@ impl Config {
         self.state_file
             .iter_mut()
             .chain(&mut self.kubernetes.kubeconfig)
-            .chain(&mut self.caas.ara.password_file)
-            .chain(&mut self.caas.ara.ca_file)
             .chain(&mut self.causes.extra_files.0)
             .chain(&mut self.web.config_file)
-            .chain(&mut self.ironic.password_file)
-            .chain(&mut self.ironic.ca_file)
-            .chain(&mut self.openshift.install_dir)
-            .chain(&mut self.boot_callback.token_file)
+            .chain(self.sections.paths())
     }
 
     fn check(&self) -> Result<()> {
-        self.openstack.check()?;
-        self.sunbeam.check()?;
-        self.caas.check()?;
-        self.check_metal()?;
+        let registry = &self.integrations.registry;
+        self.sections.check()?;
         self.alerts.check(&self.alertmanager)?;
-        self.budgets.check().context("budgets")?;
+        self.budgets.check(registry).context("budgets")?;
         for (namespace, budgets) in &self.namespace_budgets {
-            budgets.check().with_context(|| format!("namespace_budgets.{namespace}"))?;
+            budgets.check(registry).with_context(|| format!("namespace_budgets.{namespace}"))?;
         }
         for (index, rule) in self.ignore.iter().enumerate() {
-            rule.check().with_context(|| format!("ignore[{index}]"))?;
+            rule.check(registry).with_context(|| format!("ignore[{index}]"))?;
         }
         listen_address(&self.web.listen_address).context("web.listen_address")?;
-        let Kubernetes { namespaces, platforms, discovery_interval, logs, workload, .. } = &self.kubernetes;
-        if let Some(name) = namespaces.iter().find(|name| !crate::text::is_dns_name(name)) {
-            bail!("kubernetes.namespaces: `{name}` is not the name of a namespace");
-        }
-        if platforms.is_empty() {
-            bail!("kubernetes.platforms: name at least one, or set kubernetes.enabled to false");
-        }
-        if platforms.contains(&Family::OpenShift) && !platforms.contains(&Family::BareMetal) {
-            bail!(
-                "kubernetes.platforms: an install is judged by its hosts, so `openshift` needs `baremetal`"
-            );
-        }
-        if workload.enabled && workload.allowed_networks.is_empty() {
-            bail!(
-                "kubernetes.workload.allowed_networks: list the ranges that workload clusters' API servers are in"
-            );
-        }
-        if !(1..=256).contains(&workload.concurrency) {
-            bail!("kubernetes.workload.concurrency: give a number from 1 to 256");
-        }
-        let spans = [
-            ("kubernetes.discovery_interval", discovery_interval),
-            ("kubernetes.logs.backlog", &logs.backlog),
-            ("kubernetes.workload.timeout", &workload.timeout),
-            ("kubernetes.workload.interval", &workload.interval),
-        ];
-        match spans.iter().find(|(_, span)| span.0.is_zero()) {
-            Some((key, _)) => bail!("{key}: must be more than zero"),
-            None => Ok(()),
-        }
-    }
-}
-
-/// `:19473` means every interface, as it does to other exporters.
-pub fn listen_address(text: &str) -> Result<String> {
-    match text.rsplit_once(':') {
-        Some((host, port)) if port.parse::<u16>().is_ok() && !host.contains(['/', '@']) => {
-            Ok(format!("{}:{port}", if host.is_empty() { "0.0.0.0" } else { host }))
-        }
-        _ => bail!("`{}` is not an address such as 127.0.0.1:19473 or :19473", redact::clean(text)),
+        self.kubernetes.check(registry)
     }
 }

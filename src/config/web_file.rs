@@ -46,8 +46,8 @@ impl WebFile {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let text = crate::text::read_settings(path)?;
-        let mut documents = crate::text::yaml_documents(&text).into_iter();
+        let text = crate::core::text::read_settings(path)?;
+        let mut documents = crate::core::text::yaml_documents(&text).into_iter();
         let tree = documents.next().transpose().map_err(|error| anyhow!(error))?;
         if documents.next().is_some() {
             bail!("it holds more than one YAML document");
@@ -83,7 +83,7 @@ fn pem(key: &str, inline: &Option<String>, file: &Option<PathBuf>, folder: &Path
     match (inline, file.as_ref().map(|file| folder.join(file))) {
         (Some(_), Some(_)) => bail!("give `{key}` or `{key}_file`, not both"),
         (Some(text), None) => Ok(Some(text.clone().into_bytes())),
-        (None, Some(path)) => crate::text::read_small(&path)
+        (None, Some(path)) => crate::core::text::read_small(&path)
             .map(Some)
             .with_context(|| format!("{key}_file: cannot read {}", path.display())),
         (None, None) => Ok(None),

@@ -19,7 +19,7 @@ use super::guard::Guard;
 use super::reply::Renderer;
 use super::routes;
 use super::web::Web;
-use crate::report::Report;
+use crate::core::report::Report;
 
 /// How long a client may take over a TLS handshake or a request's headers, and how long an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::report::{Report, SourceHealth, Subject};
+use crate::core::report::{Report, SourceHealth, Subject};
 
 #[derive(Serialize)]
 struct Document<'a> {

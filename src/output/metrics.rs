@@ -1,13 +1,16 @@
 //! A scrape. It joins the lines that were encoded when each subject changed, and writes only the running clocks.
 //! It is made a piece at a time, and never held whole.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::report::exposition::{Span, line, seconds, stage_label};
-use crate::report::metric::Declaration;
-use crate::report::{Metric, Published, PublishedQuotas, Report, Sample, Subject, seconds_between};
+use crate::core::report::exposition::{Span, line, seconds, stage_label};
+use crate::core::report::metric::Declaration;
+use crate::core::report::{
+    Metric, Published, PublishedQuotas, Report, Sample, Subject, metrics, seconds_between,
+};
 
 pub const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -37,9 +40,8 @@ pub struct Scrape {
 
 impl Scrape {
     pub fn new(report: &Report, now: Timestamp) -> Self {
-        let (mut families, mut fresh) = (Vec::new(), Vec::new());
-        families.resize_with(Metric::ALL.len(), Vec::new);
-        let mut add = |metric: Metric, lines| families[metric as usize].push(lines);
+        let (mut families, mut fresh) = (BTreeMap::<Metric, Vec<Lines>>::new(), Vec::new());
+        let mut add = |metric: Metric, lines| families.entry(metric).or_default().push(lines);
         let mut make = |shared: &str, sample: &Sample| {
             fresh.push(line(shared, sample));
             Lines::Fresh(fresh.len() as u32 - 1)
@@ -53,13 +55,15 @@ impl Scrape {
             published.encoded.spans().for_each(|(metric, span)| add(metric, Lines::Quotas(index, span)));
         }
         fleet_samples(report).iter().chain(report.samples.iter()).for_each(|it| add(it.metric, make("", it)));
-        let pending = Metric::ALL.iter().zip(families);
+
         Self {
             subjects: report.subjects.values().cloned().collect(),
             quotas: report.quotas.values().cloned().collect(),
             fresh,
             pending: Box::new(
-                pending.flat_map(|(metric, family)| family.into_iter().map(|it| (*metric, it))),
+                families
+                    .into_iter()
+                    .flat_map(|(metric, family)| family.into_iter().map(move |lines| (metric, lines))),
             ),
             last: None,
         }
@@ -96,11 +100,13 @@ pub fn process() -> String {
 }
 
 fn fleet_samples(report: &Report) -> Vec<Sample> {
-    let mut samples = vec![Sample::new(Metric::BuildInfo, [env!("CARGO_PKG_VERSION")], 1)];
+    let mut samples = vec![Sample::new(metrics::BUILD_INFO, [env!("CARGO_PKG_VERSION")], 1)];
     for source in &report.sources {
-        samples.push(Sample::new(Metric::SourceUp, [&source.name], source.up));
+        samples.push(Sample::new(metrics::SOURCE_UP, [&source.name], source.up));
         samples.extend(
-            source.last_success.map(|at| Sample::new(Metric::SourceLastSuccess, [&source.name], seconds(at))),
+            source
+                .last_success
+                .map(|at| Sample::new(metrics::SOURCE_LAST_SUCCESS, [&source.name], seconds(at))),
         );
     }
     samples
@@ -108,7 +114,7 @@ fn fleet_samples(report: &Report) -> Vec<Sample> {
 
 fn running_clocks(subject: &Subject, now: Timestamp) -> impl Iterator<Item = Sample> {
     let started = subject.stage.as_ref().and_then(|_| subject.current_stage()?.started);
-    [(Metric::StageDuration, started), (Metric::Stuck, subject.stuck_since)].into_iter().filter_map(
+    [(metrics::STAGE_DURATION, started), (metrics::STUCK, subject.stuck_since)].into_iter().filter_map(
         move |(metric, since)| {
             Some(Sample::new(metric, [stage_label(subject)], seconds_between(since?, now) as f64))
         },

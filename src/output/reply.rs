@@ -7,7 +7,7 @@ use http::StatusCode;
 use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
-use crate::report::Report;
+use crate::core::report::Report;
 
 /// Each reply but a scrape is built whole in memory, so only a few are built at once.
 const MAX_RENDERS: usize = 4;

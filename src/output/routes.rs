@@ -19,7 +19,7 @@ use super::guard::Guard;
 use super::reply::Renderer;
 use super::web::{self, Web};
 use super::{json, metrics};
-use crate::report::Report;
+use crate::core::report::Report;
 
 /// A request passes the layers from the last to the first. The routes take `any` method, because `allow_only_get`
 /// has refused the others, on every path alike.

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::short_duration;
-use crate::causes::{UNKNOWN, redact};
-use crate::report::{Diagnosis, QuotaLine, Report, Stage, State, Subject, seconds_between};
+use crate::core::causes::{UNKNOWN, redact};
+use crate::core::report::{Diagnosis, QuotaLine, Report, Stage, State, Subject, seconds_between};
 
 const WIDTH: usize = 100;
 const BOLD: Style = Style::new().bold();

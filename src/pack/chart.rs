@@ -8,8 +8,9 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 
 use super::{NOTICE, alertmanager, alerts, dashboards, duration};
-use crate::causes::Catalogue;
-use crate::config::{Config, Email, PagerDuty, Slack, Span};
+use crate::config::{Config, Email, PagerDuty, Slack};
+use crate::core::causes::Catalogue;
+use crate::core::settings::Span;
 
 const FOLDER: &str = "deploy/helm/stagewatch/pack";
 

@@ -1,17 +1,17 @@
 //! The manual's tables of metrics and alerts.
 
 use super::{alerts, duration, runbooks};
-use crate::causes::Catalogue;
-use crate::causes::steps::PLACEHOLDERS;
 use crate::config::Config;
-use crate::report::Metric;
-use crate::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
+use crate::core::causes::{Catalogue, Placeholder};
+use crate::core::registry::Registry;
+use crate::core::report::Metric;
+use crate::core::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
 
 fn code(names: &[&str]) -> String {
     names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
 }
 
-pub fn metrics() -> String {
+pub fn metrics(registry: &Registry) -> String {
     let row = |metric: &Metric| {
         let it = metric.declaration();
         let own = if it.labels == QUOTA_LABELS { "Q".to_owned() } else { code(it.labels) };
@@ -19,8 +19,11 @@ pub fn metrics() -> String {
             [if it.of_subject { "S" } else { "" }, &own].into_iter().filter(|it| !it.is_empty()).collect();
         format!("| `{}` | {} | {} |\n", it.name, labels.join(", "), it.help)
     };
-    let values: String =
-        PLACEHOLDERS.iter().map(|(name, meaning)| format!("| `{name}` | {meaning} |\n")).collect();
+    let values: String = registry
+        .placeholders()
+        .iter()
+        .map(|Placeholder { name, meaning, .. }| format!("| `{name}` | {meaning} |\n"))
+        .collect();
     format!(
         "# Metrics\n\n\
          All are gauges, served from memory. Their names, labels and label values are stable: a later release may add \
@@ -38,7 +41,7 @@ pub fn metrics() -> String {
          | label | meaning |\n| --- | --- |\n{values}",
         code(&SUBJECT_LABELS),
         code(&QUOTA_LABELS),
-        Metric::ALL.iter().map(row).collect::<String>(),
+        registry.metrics().iter().map(row).collect::<String>(),
     )
 }
 
@@ -54,7 +57,7 @@ pub fn alerts(config: &Config, catalogue: &Catalogue) -> String {
             duration(alert.wait)
         );
         let meaning = page.summary.replace('|', "\\|");
-        match page.cause.as_ref().and_then(|code| catalogue.get(code)) {
+        match catalogue.iter().find(|cause| page.cause.as_deref() == Some(cause.code.as_str())) {
             Some(cause) => {
                 let definite = if cause.definite { ", definite" } else { "" };
                 of_causes +=

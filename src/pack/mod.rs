@@ -1,13 +1,12 @@
 //! Generates the alerts, Alertmanager's configuration, the runbooks, the dashboards and the tables of the manual,
 //! all from the catalogue and the metric declarations.
 
-mod alertmanager;
-mod alerts;
-mod boot_callback;
-mod chart;
-mod dashboards;
-mod kustomize;
-mod manual;
+pub mod alertmanager;
+pub mod alerts;
+pub mod chart;
+pub mod dashboards;
+pub mod kustomize;
+pub mod manual;
 pub mod runbooks;
 
 use std::path::Path;
@@ -16,8 +15,9 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::causes::Catalogue;
-use crate::config::{Config, Span};
+use crate::config::Config;
+use crate::core::causes::Catalogue;
+use crate::core::settings::Span;
 
 const NOTICE: &str =
     "Written by `stagewatch generate`. Change the configuration or the catalogue, not this file.";
@@ -34,13 +34,17 @@ pub fn files(config: &Config, catalogue: &Catalogue) -> Result<Vec<(String, Stri
             "alerts/kubernetes/alertmanagerconfig.yaml".to_owned(),
             object(config, "v1alpha1", "AlertmanagerConfig", &alertmanager::object_spec(config))?,
         ),
-        ("docs/metrics.md".to_owned(), markdown(&manual::metrics())),
+        ("docs/metrics.md".to_owned(), markdown(&manual::metrics(catalogue.registry()))),
         ("docs/alerts.md".to_owned(), markdown(&manual::alerts(config, catalogue))),
     ];
     let pages = runbooks::all(config, catalogue).into_iter();
     files.extend(pages.map(|page| (format!("docs/runbooks/{}.md", page.name), markdown(&page.markdown))));
     files.extend(dashboards::files(config, catalogue));
-    files.extend(boot_callback::files(config)?);
+    for integration in config.integrations.iter() {
+        for (path, content) in integration.generated_files(&config.sections)? {
+            files.push((path, yaml(&content)?));
+        }
+    }
     files.extend(kustomize::files(&files)?);
     files.extend(chart::files(catalogue)?);
     Ok(files)
@@ -100,8 +104,11 @@ mod tests {
 
     #[test]
     fn the_committed_pack_is_what_generate_writes() {
-        let (root, config, catalogue) =
-            (Path::new(env!("CARGO_MANIFEST_DIR")), Config::default(), Catalogue::load(&[]).unwrap());
+        let (root, config, catalogue) = (
+            Path::new(env!("CARGO_MANIFEST_DIR")),
+            Config::default(),
+            Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap(),
+        );
         if std::env::var_os("UPDATE_GOLDEN").is_some() {
             write(&config, &catalogue, root).unwrap();
         }

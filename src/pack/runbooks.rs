@@ -7,10 +7,11 @@ use serde::Deserialize;
 
 use super::alerts::{self, DEGRADED, Outline};
 use super::duration;
-use crate::causes::steps::{PLACEHOLDERS, Piece, Step, pieces};
-use crate::causes::{Catalogue, Cause, Sharing};
 use crate::config::Config;
-use crate::platforms::{self, Platform};
+use crate::core::causes::steps::{Piece, Step, pieces};
+use crate::core::causes::{Catalogue, Cause, Sharing};
+use crate::core::judgement::Platform;
+use crate::core::registry::Registry;
 
 #[derive(Clone, Debug)]
 pub struct Runbook {
@@ -32,10 +33,12 @@ struct Sections {
 
 pub fn all(config: &Config, catalogue: &Catalogue) -> Vec<Runbook> {
     let written: BTreeMap<String, Sections> =
-        crate::text::from_yaml(include_str!("runbooks.yaml")).unwrap_or_default();
+        crate::core::text::from_yaml(include_str!("runbooks.yaml")).unwrap_or_default();
     let page = |alert: Outline| {
         let cause = catalogue.iter().find(|cause| alerts::name_of(cause) == alert.name);
-        let mut sections = cause.map(of_cause).or_else(|| written.get(&alert.name).cloned())?;
+        let mut sections = cause
+            .map(|cause| of_cause(catalogue.registry(), cause))
+            .or_else(|| written.get(&alert.name).cloned())?;
         if alert.name == DEGRADED {
             let operators = catalogue.iter().filter(|cause| alerts::escalates(cause));
             sections.mitigation.extend(
@@ -59,7 +62,7 @@ pub fn all(config: &Config, catalogue: &Catalogue) -> Vec<Runbook> {
     alerts::outlines(config, catalogue).into_iter().filter_map(page).collect()
 }
 
-fn of_cause(cause: &Cause) -> Sections {
+fn of_cause(registry: &Registry, cause: &Cause) -> Sections {
     let timing = match cause.definite {
         true => "Waiting will not cure it, so it is reported without waiting for the stage's budget.",
         false => {
@@ -80,7 +83,7 @@ fn of_cause(cause: &Cause) -> Sections {
     };
     let impact = cause.impact.as_deref().unwrap_or("The subject makes no progress until this is mended.");
     let evidence = cause.evidence.as_ref().map(|text| format!("{text}\n\n")).unwrap_or_default();
-    let placeholders = legend(cause);
+    let placeholders = legend(registry, cause);
     Sections {
         meaning: format!(
             "{}\n\nThe cause is `{}`, and the {} can mend it. {timing}",
@@ -91,27 +94,28 @@ fn of_cause(cause: &Cause) -> Sections {
         impact: format!("{impact}{reach}"),
         diagnosis: format!(
             "{evidence}`stagewatch explain NAME` shows the evidence, and the steps below with the real names in them.{placeholders}\n{}",
-            by_platform(cause, false)
+            by_platform(registry, cause, false)
         ),
-        mitigation: by_platform(cause, true).trim_start().to_owned()
+        mitigation: by_platform(registry, cause, true).trim_start().to_owned()
             + "\nThe alert resolves by itself once the subject moves on.",
     }
 }
 
-fn legend(cause: &Cause) -> String {
+fn legend(registry: &Registry, cause: &Cause) -> String {
     let used = |name: &str| cause.steps.iter().flat_map(Step::placeholders).any(|used| used == name);
-    let lines: String = PLACEHOLDERS
+    let lines: String = registry
+        .placeholders()
         .iter()
-        .filter(|(name, _)| used(name))
-        .map(|(name, is)| format!("\n- `{}`: {is}", name.to_uppercase()))
+        .filter(|placeholder| used(placeholder.name))
+        .map(|placeholder| format!("\n- `{}`: {}", placeholder.name.to_uppercase(), placeholder.meaning))
         .collect();
     if lines.is_empty() { lines } else { format!(" These words stand for them:\n{lines}") }
 }
 
 /// Platforms whose steps are the same share a list.
-fn by_platform(cause: &Cause, mending: bool) -> String {
+fn by_platform(registry: &Registry, cause: &Cause, mending: bool) -> String {
     let mut lists: Vec<(String, Vec<&Platform>)> = Vec::new();
-    for platform in platforms::ALL.iter().filter(|platform| cause.occurs_on(platform.name)) {
+    for platform in registry.platforms().filter(|platform| cause.occurs_on(platform.name)) {
         let steps = cause.steps.iter().filter(|step| step.mends == mending && step.applies_to(platform.name));
         let list = steps.enumerate().fold(String::new(), |mut list, (index, step)| {
             let _ = writeln!(list, "{}. {}.", index + 1, shown(&step.say, "`").trim_end_matches('.'));
@@ -144,7 +148,8 @@ mod tests {
 
     #[test]
     fn every_alert_has_a_runbook() {
-        let (config, catalogue) = (Config::default(), Catalogue::load(&[]).unwrap());
+        let (config, catalogue) =
+            (Config::default(), Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap());
         let pages: Vec<_> = all(&config, &catalogue).into_iter().map(|page| page.name).collect();
         let alerts: Vec<_> =
             alerts::outlines(&config, &catalogue).into_iter().map(|alert| alert.name).collect();
@@ -153,13 +158,17 @@ mod tests {
 
     #[test]
     fn every_cause_says_how_it_is_seen_what_it_costs_and_how_to_mend_it_on_each_platform() {
-        for cause in Catalogue::load(&[]).unwrap().iter() {
+        for cause in Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap().iter() {
             assert!(
                 cause.evidence.is_some() && cause.impact.is_some(),
                 "{} lacks `evidence` or `impact`",
                 cause.code
             );
-            for platform in platforms::ALL.iter().filter(|platform| cause.occurs_on(platform.name)) {
+            for platform in crate::platforms::built_in()
+                .registry
+                .platforms()
+                .filter(|platform| cause.occurs_on(platform.name))
+            {
                 let mends = cause.steps.iter().any(|step| step.mends && step.applies_to(platform.name));
                 assert!(mends, "{} has no step with `mends: true` on {}", cause.code, platform.name);
             }

@@ -7,17 +7,18 @@ use jiff::Timestamp;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use crate::causes::Catalogue;
+use crate::clients::files::Loader;
 use crate::config::Config;
-use crate::engine::Engine;
+use crate::core::causes::Catalogue;
+use crate::core::engine::{Engine, Update};
+use crate::core::report::Report;
+use crate::core::settings::Mode;
+use crate::core::text::pattern;
 use crate::output::{json, metrics, terminal};
-use crate::report::Report;
-use crate::sources::Update;
-use crate::sources::files::Loader;
-use crate::text::pattern;
 
-pub static CATALOGUE: Lazy<Arc<Catalogue>> =
-    Lazy::new(|| Arc::new(Catalogue::load(&[]).expect("the built-in catalogue")));
+pub static CATALOGUE: Lazy<Arc<Catalogue>> = Lazy::new(|| {
+    Arc::new(Catalogue::load(&crate::platforms::built_in().registry, &[]).expect("the built-in catalogue"))
+});
 
 static SAMPLE: Lazy<Regex> = Lazy::new(|| {
     let label = r#"[a-z_]+="(?:[^"\\\n]|\\[\\"n])+""#;
@@ -25,12 +26,12 @@ static SAMPLE: Lazy<Regex> = Lazy::new(|| {
 });
 
 pub fn engine() -> Engine {
-    Engine::new(Arc::new(Config::default()), CATALOGUE.clone(), false)
+    Engine::new(Config::default().settings(Mode::SavedFiles), CATALOGUE.clone())
 }
 
 /// Each file is a name and a text.
 pub fn updates(files: &[(impl AsRef<str>, impl AsRef<str>)], now: Timestamp) -> Vec<Update> {
-    let mut loader = Loader::new(now);
+    let mut loader = Loader::new(crate::platforms::built_in().file_readers(), now);
     files.iter().for_each(|(name, text)| loader.add(name.as_ref(), text.as_ref()));
     loader.into_updates()
 }

@@ -3,14 +3,16 @@
 use jiff::Timestamp;
 
 use super::checks;
-use crate::bundle::{Bundle, scrub};
-use crate::causes::redact;
+use crate::bundle::Bundle;
+use crate::clients::files::walk;
+use crate::clients::kube::list::{ListReader, drop_managed_fields};
 use crate::config::Config;
-use crate::facts::Controller;
-use crate::facts::caas::run::RunParser;
-use crate::facts::logs::LogParser;
-use crate::sources::files::walk;
-use crate::sources::kube::list::{ListReader, drop_managed_fields};
+use crate::core::causes::redact;
+use crate::core::facts::logs::LogParser;
+use crate::core::scrub;
+use crate::platforms::caas::controllers::CAAS_OPERATOR;
+use crate::platforms::caas::facts::run::RunParser;
+use crate::platforms::capi::controllers::CAPO;
 
 /// 2026-03-02T10:45:00Z
 const NOW: Timestamp = Timestamp::constant(1_772_448_300, 0);
@@ -40,7 +42,7 @@ fn files(data: &[u8]) {
 
 /// One file under each name that picks a parser of plain text: tables, journals and the installer's log.
 fn text(data: &[u8]) {
-    let Ok(text) = crate::text::saved_text(data) else { return };
+    let Ok(text) = crate::core::text::saved_text(data) else { return };
     let names =
         ["pasted", "juju-status.stderr", "log-bundle/bootstrap/journals/bootkube.log", "nova-0.charm.log"];
     let updates = checks::updates(&names.map(|name| (name, &text)), NOW);
@@ -49,11 +51,11 @@ fn text(data: &[u8]) {
 
 fn logs(data: &[u8]) {
     let (text, mut run) = (String::from_utf8_lossy(data), RunParser::default());
-    let mut parsers = [Controller::Capo, Controller::Caas].map(|it| LogParser::new(Some(it)));
+    let mut parsers = [CAPO, CAAS_OPERATOR].map(|it| LogParser::new(Some(it)));
     for line in text.lines() {
         parsers.iter_mut().for_each(|parser| parser.line(line, NOW, &mut Vec::new()));
         run.line(line);
-        scrub::ansible::prune(line);
+        crate::platforms::caas::scrub::prune(line);
     }
     run.snapshot("pod", true);
     assert_eq!(scrub::logs::text(text.lines(), &[]).lines().count(), text.lines().count());
@@ -74,7 +76,7 @@ fn list(data: &[u8]) {
 }
 
 fn archive(data: &[u8]) {
-    walk::input("archive", data, None, &mut |_, _| {});
+    walk::input(crate::platforms::built_in().file_readers(), "archive", data, None, &mut |_, _| {});
 }
 
 fn bundle(data: &[u8]) {
@@ -85,7 +87,7 @@ fn bundle(data: &[u8]) {
         return;
     };
     let config = bundle.config(Config::default()).unwrap_or_default();
-    if let Ok(engine) = bundle.engine(config.into(), checks::CATALOGUE.clone(), &mut Vec::new()) {
+    if let Ok(engine) = bundle.engine(&config, checks::CATALOGUE.clone(), &mut Vec::new()) {
         checks::outputs(&engine.judge_once(Vec::new(), bundle.time()), bundle.time());
     }
 }

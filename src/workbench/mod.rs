@@ -5,4 +5,4 @@ pub mod fuzz;
 #[cfg(feature = "_workbench")]
 pub mod scale;
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -7,16 +7,15 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::checks;
-use crate::engine::{self, Engine};
-use crate::facts::{self, Kind};
+use crate::core::engine::{self, Engine, Update};
+use crate::core::facts::{self, Kind};
 use crate::output::metrics;
-use crate::sources::Update;
 
 const UPDATES: usize = 5000;
 const SCRAPES: u32 = 10;
 
 fn feed(engine: &mut Engine, kind: Kind, json: &str, now: Timestamp) -> Result<()> {
-    let fact = facts::parse(kind, json.as_bytes()).map_err(anyhow::Error::msg)?;
+    let fact = kind.parse(json.as_bytes()).map_err(anyhow::Error::msg)?;
     engine.apply(Update::Facts(fact.into_iter().collect()), now);
     Ok(())
 }
@@ -53,14 +52,19 @@ pub fn run(lines: &str, copies: usize) -> Result<String> {
     let count = |piece: String| piece.lines().filter(|line| !line.starts_with('#')).count();
     let series: usize = render(&engine).map(count).sum();
 
-    let is_ready = |(kind, json): &&(Kind, &str)| *kind == Kind::Machine && json.contains("\"Running\"");
+    let is_ready = |(kind, json): &&(Kind, &str)| {
+        *kind == crate::platforms::capi::kinds::MACHINE && json.contains("\"Running\"")
+    };
     let machines: Vec<_> = objects.iter().filter(is_ready).collect();
     ensure!(!machines.is_empty(), "there is no running Machine to update");
     let mut random = fastrand::Rng::with_seed(19473);
     for _ in 0..UPDATES / 2 {
         let well = copy(machines[random.usize(..machines.len())].1, random.usize(..copies));
         for json in [well.replace("\"status\":\"True\"", "\"status\":\"False\""), well] {
-            timed(&mut update, || feed(&mut engine, Kind::Machine, &json, now).map(|()| engine.judge(now)))?;
+            timed(&mut update, || {
+                feed(&mut engine, crate::platforms::capi::kinds::MACHINE, &json, now)
+                    .map(|()| engine.judge(now))
+            })?;
         }
     }
     (0..SCRAPES).for_each(|_| timed(&mut scrape, || render(&engine).for_each(drop)));

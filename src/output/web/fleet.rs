@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::query::{Query, Search};
 use super::subject::{is_urgent, summary};
 use super::{Page, Web};
-use crate::report::{Report, State, Subject};
+use crate::core::report::{Report, State, Subject};
 
 const PAGE_SIZE: usize = 100;
 const MAX_COMMON_CAUSES: usize = 5;
@@ -60,7 +60,7 @@ fn keep_search_results(subjects: &mut Vec<&Subject>, web: &Web, query: &Query) {
     let text = query.get("q");
     let is_cause_code = web.runbooks.name_for_cause(text).is_some();
     if is_cause_code {
-        subjects.retain(|subject| subject.cause.as_ref().is_some_and(|cause| cause.code == text));
+        subjects.retain(|subject| subject.cause.as_ref().is_some_and(|cause| cause.code.as_str() == text));
     } else {
         let search = query.search();
         subjects.retain(|subject| matches_search(subject, &search));

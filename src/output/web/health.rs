@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Page;
+use crate::core::report::{Report, SourceHealth, metrics, seconds_between};
 use crate::output::short_duration;
-use crate::report::{Metric, Report, SourceHealth, seconds_between};
 
 /// The order of the fields sorts the controllers that are down first.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -53,7 +53,7 @@ fn source_row(source: &SourceHealth, now: Timestamp) -> Value {
 fn controllers(report: &Report) -> BTreeSet<ControllerHealth<'_>> {
     let mut controllers = BTreeSet::new();
     for sample in report.samples.iter() {
-        if sample.metric == Metric::ControllerUp
+        if sample.metric == metrics::CONTROLLER_UP
             && let Some(name) = sample.labels.first()
         {
             controllers.insert(ControllerHealth { up: sample.value > 0.0, name: name.as_str() });

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use url::form_urlencoded;
 
-use crate::report::Identity;
+use crate::core::report::Identity;
 
 /// Stands in a path for the namespace of a subject that has none.
 pub const NO_NAMESPACE: &str = "-";

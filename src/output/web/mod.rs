@@ -9,6 +9,8 @@ mod quotas;
 mod routes;
 mod runbooks;
 mod subject;
+#[cfg(test)]
+pub mod tests;
 
 use anyhow::Result;
 use http::StatusCode;
@@ -17,8 +19,8 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
 
+use crate::core::report::Report;
 use crate::pack::runbooks::Runbook;
-use crate::report::Report;
 pub(super) use routes::router;
 use runbooks::Runbooks;
 
@@ -100,6 +102,3 @@ fn format_time(time: Timestamp) -> String {
 fn bar_width(share: f64) -> f64 {
     (share.clamp(0.0, 1.0) * 1000.0).round() / 10.0
 }
-
-#[cfg(test)]
-mod tests;

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::query::Query;
 use super::{Page, Web, bar_width, link};
-use crate::facts::cloud::{Project, Service};
-use crate::report::{Report, Subject};
+use crate::core::facts::quota::{Project, Service};
+use crate::core::report::{Report, Subject};
 
 const PAGE_SIZE: usize = 30;
 /// How many of a project's bars show before the rest are folded away. Bars that are nearly full always show.

@@ -11,8 +11,8 @@ use jiff::Timestamp;
 
 use super::query::Query;
 use super::{Page, Web, fleet, health, link, quotas, subject};
+use crate::core::report::Report;
 use crate::output::reply::{Renderer, internal_error};
-use crate::report::Report;
 
 pub fn router(web: Web, renderer: Renderer) -> Router {
     let pages = Router::new()

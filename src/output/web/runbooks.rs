@@ -26,7 +26,7 @@ impl Runbooks {
         runbooks.sort_by_key(|runbook| &runbook.name);
         let row = |runbook: &Runbook| {
             let summary = self.safe_html(&runbook.summary);
-            json!({"name": runbook.name, "cause": runbook.cause, "summary": summary})
+            json!({"name": runbook.name, "cause": runbook.cause.as_deref(), "summary": summary})
         };
         let rows: Value = runbooks.into_iter().map(row).collect();
         Page::new("runbooks.html", json!({"runbooks": rows}))

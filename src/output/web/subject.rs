@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::query::Query;
 use super::{Page, Web, bar_width, fleet, format_time, link, quotas};
-use crate::causes::UNKNOWN;
+use crate::core::causes::UNKNOWN;
+use crate::core::report::{Identity, Report, Stage, State, Subject, seconds_between};
 use crate::output::short_duration;
-use crate::report::{Identity, Report, Stage, State, Subject, seconds_between};
 
 /// Where the budget lies on a stage's bar, as a share of its length. It is the same for all stages, so that overruns
 /// line up.
@@ -85,7 +85,7 @@ pub fn summary(web: &Web, subject: &Subject, now: Timestamp) -> Value {
             "meaning": cause.meaning,
             "detail": cause.detail,
             "message": cause.message,
-            "runbook": web.runbooks.name_for_cause(&cause.code),
+            "runbook": web.runbooks.name_for_cause(cause.code.as_str()),
         })
     });
     let why_unknown = if subject.state == State::Unknown { subject.missing_evidence.first() } else { None };

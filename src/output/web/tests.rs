@@ -7,10 +7,10 @@ use hyper::service::Service as _;
 use hyper_util::service::TowerToHyperService;
 
 use super::*;
-use crate::facts::cloud::{Project, Quota, Quotas, Service};
-use crate::facts::{Key, Kind};
+use crate::core::facts::Key;
+use crate::core::facts::quota::{Project, Quota, Quotas, Service};
+use crate::core::report::{Identity, Published, PublishedQuotas, SourceHealth, State, Subject};
 use crate::output::reply::Renderer;
-use crate::report::{Identity, Published, PublishedQuotas, SourceHealth, State, Subject};
 
 struct Reply {
     status: StatusCode,
@@ -51,7 +51,7 @@ fn subject(name: &str, id: &str, state: State) -> Subject {
 fn fleet(subjects: impl IntoIterator<Item = Subject>) -> Report {
     let publish = |(index, subject): (usize, Subject)| {
         let published = Published::new(subject, true);
-        (Key::new(Kind::Cluster, "", &index.to_string()), Arc::new(published))
+        (Key::new(crate::platforms::capi::kinds::CLUSTER, "", &index.to_string()), Arc::new(published))
     };
     Report {
         loaded: true,

@@ -7,9 +7,9 @@ use super::text::{
     self, CONDITION, DETAIL, ERROR, PLATFORM, STAGE, STUCK_FOR, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE,
 };
 use super::{Alert, duration};
-use crate::causes::{Catalogue, Cause, Owner, Severity, Sharing, UNKNOWN};
-use crate::config::Span;
-use crate::platforms::controllers::CONTROLLER_DOWN;
+use crate::core::causes::codes::{CONTROLLER_DOWN, UNKNOWN};
+use crate::core::causes::{Catalogue, Cause, Owner, Severity, Sharing};
+use crate::core::settings::Span;
 
 pub const DEGRADED: &str = "SubjectDegraded";
 
@@ -17,9 +17,9 @@ pub fn name_of(cause: &Cause) -> String {
     let capital = |word: &str| {
         word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
     };
-    match &*cause.code {
+    match cause.code {
         UNKNOWN => "ProvisioningStuck".to_owned(),
-        code => format!("Provisioning{}", code.split('_').map(capital).collect::<String>()),
+        code => format!("Provisioning{}", code.as_str().split('_').map(capital).collect::<String>()),
     }
 }
 
@@ -41,7 +41,7 @@ pub fn alerts(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
 }
 
 /// All that the alerts about one subject have in common.
-fn about(queries: &Queries, meaning: &str, steps: &str, causes: &[&Cause]) -> Alert {
+fn about(queries: &Queries, catalogue: &Catalogue, meaning: &str, steps: &str, causes: &[&Cause]) -> Alert {
     let evidence = text::evidence(queries, "$labels");
     Alert {
         name: String::new(),
@@ -53,7 +53,7 @@ fn about(queries: &Queries, meaning: &str, steps: &str, causes: &[&Cause]) -> Al
         summary: format!("{evidence}{TITLE} is {CONDITION}: {{{{ $labels.cause }}}}{DETAIL}"),
         description: format!("{evidence}{TITLE}{PLATFORM} has been {CONDITION}{STUCK_FOR}. {meaning}{ERROR}"),
         next_steps: format!("{evidence}{steps}"),
-        ignore: Some(text::ignore(causes)),
+        ignore: Some(text::ignore(catalogue.registry(), causes)),
         dashboard: SUBJECT_DASHBOARD.to_owned(),
         page: SUBJECT_PAGE.to_owned(),
     }
@@ -61,13 +61,13 @@ fn about(queries: &Queries, meaning: &str, steps: &str, causes: &[&Cause]) -> Al
 
 fn of_cause(queries: &Queries, catalogue: &Catalogue, cause: &Cause) -> Alert {
     let waits = &queries.settings.wait;
-    let wait = match &*cause.code {
+    let wait = match cause.code {
         UNKNOWN => waits.unknown,
         // The alert about the controller itself must arrive first, or it mutes nothing.
         CONTROLLER_DOWN => Span(waits.controller.0 + waits.cause.0),
         _ => waits.cause,
     };
-    let matcher = match &*cause.code {
+    let matcher = match cause.code {
         // This also catches a site's cause for which the pack was not generated again.
         UNKNOWN => format!(r#"cause!~"{}""#, any_of(catalogue.iter().filter(|it| it.code != UNKNOWN))),
         code => format!(r#"cause="{code}""#),
@@ -79,7 +79,7 @@ fn of_cause(queries: &Queries, catalogue: &Catalogue, cause: &Cause) -> Alert {
         severity: severity_of(cause),
         owner: cause.owner.as_str().to_owned(),
         labels: (cause.code != UNKNOWN).then(|| ("cause", cause.code.to_string())).into_iter().collect(),
-        ..about(queries, &text::literal(&cause.meaning), &text::steps(cause), &[cause])
+        ..about(queries, catalogue, &text::literal(&cause.meaning), &text::steps(cause), &[cause])
     }
 }
 
@@ -95,7 +95,7 @@ fn degraded(queries: &Queries, catalogue: &Catalogue) -> Alert {
     Alert {
         name: DEGRADED.to_owned(),
         expr: REPAIR.to_owned(),
-        ..about(queries, &meaning, &by_cause(text::steps), &causes)
+        ..about(queries, catalogue, &meaning, &by_cause(text::steps), &causes)
     }
 }
 

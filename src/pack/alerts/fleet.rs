@@ -1,12 +1,10 @@
 //! The alerts that are not about one subject's incident: shared faults, quotas, and stagewatch's own sight.
 
-use super::records::{
-    CONTROLLER_DOWN, INCIDENT, QUOTA_RATIO, Queries, SHORTFALL, SOURCE_DOWN, UPGRADE_SHORTFALL, WIDESPREAD,
-};
+use super::records::{INCIDENT, QUOTA_RATIO, Queries, SHORTFALL, SOURCE_DOWN, UPGRADE_SHORTFALL, WIDESPREAD};
 use super::text::{self, ERROR, PLATFORM, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE, numbered};
 use super::{Alert, CONTROLLER_UNAVAILABLE, QUOTA_ALERTS};
-use crate::causes::{Catalogue, Severity};
-use crate::platforms::controllers;
+use crate::core::causes::codes::{self, CONTROLLER_DOWN};
+use crate::core::causes::{Catalogue, Severity};
 
 const PROJECT: &str = "{{ or $labels.project_name $labels.project_id }}";
 const QUOTA: &str = "{{ $labels.openstack_service }} quota for {{ $labels.resource }}";
@@ -85,7 +83,7 @@ fn widespread(queries: &Queries) -> Alert {
 fn controller(queries: &Queries, catalogue: &Catalogue) -> Alert {
     let waiting = text::query(queries, &format!("{INCIDENT}{{MATCHERS}}"), "$labels", &["scope"]);
     let steps = catalogue
-        .get(controllers::CONTROLLER_DOWN)
+        .get(codes::CONTROLLER_DOWN)
         .map(|cause| format!("{{{{ $e := $labels }}}}{}", text::steps(cause)));
     Alert {
         expr: format!("max without (job) ({CONTROLLER_DOWN})"),
@@ -104,7 +102,7 @@ fn controller(queries: &Queries, catalogue: &Catalogue) -> Alert {
             queries,
             CONTROLLER_UNAVAILABLE,
             Severity::Critical,
-            &[("cause", controllers::CONTROLLER_DOWN)],
+            &[("cause", codes::CONTROLLER_DOWN.as_str())],
         )
     }
 }

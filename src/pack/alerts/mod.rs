@@ -14,8 +14,9 @@ use serde::Serialize;
 pub use causes::{DEGRADED, escalates, name_of};
 
 use super::duration;
-use crate::causes::{Catalogue, Severity};
-use crate::config::{Alerts, Config, Span};
+use crate::config::{Alerts, Config};
+use crate::core::causes::{Catalogue, Severity};
+use crate::core::settings::Span;
 use records::Queries;
 
 /// On every alert of the pack, for routes and silences.

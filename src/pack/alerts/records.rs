@@ -3,12 +3,14 @@
 //! A held series is kept by reading its own last result. A long `max_over_time` would do the same, but would also
 //! bring back every incident that had ended shortly before the exporter went down.
 
-use super::super::duration;
 use super::causes::escalates;
-use crate::causes::{Catalogue, Cause, UNKNOWN};
-use crate::config::{Alerts, Span};
-use crate::report::Metric;
-use crate::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
+use crate::config::Alerts;
+use crate::core::causes::UNKNOWN;
+use crate::core::causes::{Catalogue, Cause};
+use crate::core::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
+use crate::core::report::{Metric, metrics};
+use crate::core::settings::Span;
+use crate::pack::duration;
 
 /// Each of these has the seconds without progress as its value.
 pub const INCIDENT: &str = "stagewatch:incident:seconds";
@@ -82,7 +84,7 @@ impl<'a> Queries<'a> {
     pub fn degraded(&self, platform: &str) -> String {
         format!(
             "{} == 1",
-            self.raw(Metric::SubjectState, &format!(r#"platform="{platform}", state="degraded""#))
+            self.raw(metrics::SUBJECT_STATE, &format!(r#"platform="{platform}", state="degraded""#))
         )
     }
 
@@ -111,13 +113,13 @@ impl<'a> Queries<'a> {
         let cause = format!(
             "max by ({}) ({})",
             self.subject(&["job", "stage", "cause", "scope"]),
-            self.raw(Metric::CauseInfo, "")
+            self.raw(metrics::CAUSE_INFO, "")
         );
-        let stuck = format!("max by ({per_job}) ({})", self.raw(Metric::Stuck, ""));
+        let stuck = format!("max by ({per_job}) ({})", self.raw(metrics::STUCK, ""));
         let seen = format!("{cause}\n  * on ({per_job}) group_left () {stuck}\nor {cause} * 0");
-        let judged = format!("{} == 0", self.raw(Metric::SubjectState, r#"state="unknown""#));
+        let judged = format!("{} == 0", self.raw(metrics::SUBJECT_STATE, r#"state="unknown""#));
         let blind =
-            format!("{} == 0", self.raw(Metric::SourceUp, &format!(r#"source=~"{SUBJECT_SOURCES}""#)));
+            format!("{} == 0", self.raw(metrics::SOURCE_UP, &format!(r#"source=~"{SUBJECT_SOURCES}""#)));
         let sighted = format!("{} unless on ({}) {blind}", self.exporter_up(), self.by(&["job", "instance"]));
         let sight =
             format!("unless on ({subject}) {judged}\n  unless on ({}) ({sighted})", self.by(&["job"]));
@@ -131,10 +133,10 @@ impl<'a> Queries<'a> {
             self.subject(&["stage", "cause", "scope"])
         );
         let degraded_now =
-            format!("max by ({subject}) ({} == 1)", self.raw(Metric::SubjectState, r#"state="degraded""#));
+            format!("max by ({subject}) ({} == 1)", self.raw(metrics::SUBJECT_STATE, r#"state="degraded""#));
         let with_cause = self.subject(&["cause"]);
         let newest =
-            format!("topk by ({with_cause}) (1, timestamp({}))", self.raw(Metric::CauseEvidence, ""));
+            format!("topk by ({with_cause}) (1, timestamp({}))", self.raw(metrics::CAUSE_EVIDENCE, ""));
         let evidence =
             format!("({newest}\n  or on ({with_cause}) {EVIDENCE})\n  and on ({with_cause}) {INCIDENT}");
         let marked = format!(
@@ -167,7 +169,7 @@ impl<'a> Queries<'a> {
         let (window, old) = (duration(settings.widespread_window), settings.long_stuck_after.0.as_secs());
         // When scraping starts every incident looks new, so its first evidence must be known to be recent too.
         let since =
-            format!("min by ({subject}) (last_over_time({}[{window}]))", self.raw(Metric::CauseSince, ""));
+            format!("min by ({subject}) (last_over_time({}[{window}]))", self.raw(metrics::CAUSE_SINCE, ""));
         let recent = |definite: bool, delay: Span| {
             let codes = any_of(catalogue.iter().filter(|it| it.from_cloud && it.definite == definite));
             let age = (settings.widespread_window.0 + delay.0).as_secs();
@@ -179,7 +181,7 @@ impl<'a> Queries<'a> {
             recent(false, SLOW_CAUSE)
         );
         let members = format!("(\n  {new}\n  or {INCIDENT} and on ({with_cause}) {WIDESPREAD}\n) < {old}");
-        let info = self.raw(Metric::SubjectInfo, r#"project_id!="""#);
+        let info = self.raw(metrics::SUBJECT_INFO, r#"project_id!="""#);
         let project = format!(
             "topk by ({subject}) (1, max by ({}) (last_over_time({info}[{}])))",
             self.subject(&["project_id"]),
@@ -225,16 +227,16 @@ impl<'a> Queries<'a> {
 
     fn quotas(&self) -> Vec<(String, String)> {
         let (quota, of_subject) = (self.by(&QUOTA_LABELS), self.subject(&QUOTA_LABELS));
-        let service_up = format!("{} == 1", self.raw(Metric::SourceUp, r#"source=~"openstack/.+""#));
+        let service_up = format!("{} == 1", self.raw(metrics::SOURCE_UP, r#"source=~"openstack/.+""#));
         let services = [("cloud", "openstack/(.+)/.+"), ("openstack_service", ".+/(.+)")].iter().fold(
             service_up,
             |inner, (label, pattern)| {
                 format!(r#"label_replace({inner}, "{label}", "$1", "source", "{pattern}")"#)
             },
         );
-        let limit = self.raw(Metric::QuotaLimit, "");
+        let limit = self.raw(metrics::QUOTA_LIMIT, "");
         // A cloud that is read only with clusters' credentials has no source of its own.
-        let (site, source_up) = (self.by(&[]), |name| self.raw(Metric::SourceUp, name));
+        let (site, source_up) = (self.by(&[]), |name| self.raw(metrics::SOURCE_UP, name));
         let through_clusters = format!(
             "{} == 1 unless on ({site}) {} == 0",
             source_up(r#"source="cluster_credentials""#),
@@ -247,14 +249,14 @@ impl<'a> Queries<'a> {
         // An unlimited quota gives NaN and one of zero is a decision, so neither has a ratio.
         let ratio = format!(
             "max by ({quota}) (({limit} - {}) / ({limit} > 0) >= {})",
-            self.raw(Metric::QuotaHeadroom, ""),
+            self.raw(metrics::QUOTA_HEADROOM, ""),
             self.settings.quota_warning_ratio
         );
         let lacking = |metric| format!("max by ({of_subject}) ({})", self.raw(metric, ""));
         [
             self.held(QUOTA_RATIO, ratio, &sight),
-            self.held(SHORTFALL, lacking(Metric::QuotaShortfall), &sight),
-            self.held(UPGRADE_SHORTFALL, lacking(Metric::UpgradeShortfall), &sight),
+            self.held(SHORTFALL, lacking(metrics::QUOTA_SHORTFALL), &sight),
+            self.held(UPGRADE_SHORTFALL, lacking(metrics::UPGRADE_SHORTFALL), &sight),
         ]
         .concat()
     }
@@ -262,26 +264,26 @@ impl<'a> Queries<'a> {
     fn infrastructure(&self) -> Vec<(String, String)> {
         let job = self.by(&["job"]);
         let controller = self.by(&["job", "platform", "controller", "controller_namespace", "scope"]);
-        let down = format!("max by ({controller}) ({}) == 0", self.raw(Metric::ControllerUp, ""));
+        let down = format!("max by ({controller}) ({}) == 0", self.raw(metrics::CONTROLLER_UP, ""));
         let can_see = format!(
             "{} unless on ({job}) {} == 0",
             self.exporter_up(),
-            self.raw(Metric::SourceUp, r#"source=~"kubernetes|controllers""#)
+            self.raw(metrics::SOURCE_UP, r#"source=~"kubernetes|controllers""#)
         );
         let controller_sight = format!(
             "unless on ({job}) ({can_see})\n  unless on ({}) {}",
             self.by(&["job", "scope"]),
-            self.raw(Metric::ControllerUp, "")
+            self.raw(metrics::CONTROLLER_UP, "")
         );
 
         let source = self.by(&["job", "source"]);
         let age = format!(
             "time() - max by ({source}) ({})",
-            self.raw(Metric::SourceLastSuccess, r#"source!="files""#)
+            self.raw(metrics::SOURCE_LAST_SUCCESS, r#"source!="files""#)
         );
         let failing = format!(
             "max by ({source}) ({}) == 0\nor {age} > {}",
-            self.raw(Metric::SourceUp, ""),
+            self.raw(metrics::SOURCE_UP, ""),
             self.settings.stale_after.0.as_secs()
         );
         let source_sight = format!("unless on ({job}) {}", self.exporter_up());

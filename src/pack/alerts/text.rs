@@ -4,10 +4,10 @@
 //! new alert. Values are only ever printed, so markup and braces in them stay text.
 
 use super::records::{EVIDENCE, Queries};
-use crate::causes::Cause;
-use crate::causes::steps::{Piece, Step, pieces};
-use crate::platforms;
-use crate::report::metric::SUBJECT_LABELS;
+use crate::core::causes::Cause;
+use crate::core::causes::steps::{Piece, Step, pieces};
+use crate::core::registry::Registry;
+use crate::core::report::metric::SUBJECT_LABELS;
 
 pub const TITLE: &str = "{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }}";
 pub const PLATFORM: &str = " ({{ $labels.platform }})";
@@ -95,10 +95,10 @@ pub fn numbered(steps: &[(&str, &str)]) -> String {
 }
 
 /// What looks wrong on each platform that the causes occur on, and is not the cause.
-pub fn ignore(causes: &[&Cause]) -> String {
+pub fn ignore(registry: &Registry, causes: &[&Cause]) -> String {
     let mut texts: Vec<(&str, Vec<&str>)> = Vec::new();
     for platform in
-        platforms::ALL.iter().filter(|platform| causes.iter().any(|it| it.occurs_on(platform.name)))
+        registry.platforms().filter(|platform| causes.iter().any(|it| it.occurs_on(platform.name)))
     {
         match texts.iter_mut().find(|(text, _)| *text == platform.ignore) {
             Some((_, names)) => names.push(platform.name),

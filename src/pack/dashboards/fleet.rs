@@ -1,16 +1,18 @@
 //! What is stuck, where, why and for how long.
 
-use super::board::{Board, Choice};
-use super::field::{self, BAD, BUSY, COUNT, IDLE, RATIO, SECONDS, WARNING};
-use super::panel::Panel;
-use super::query::{Queries, alarming, level};
-use super::table::{self, Table, label, value};
-use super::{Context, Dashboard, history};
+use super::history;
+use crate::core::grafana::board::{Board, Choice};
+use crate::core::grafana::field::{self, BAD, BUSY, COUNT, IDLE, RATIO, SECONDS, WARNING};
+use crate::core::grafana::panel::Panel;
+use crate::core::grafana::query::{Queries, alarming, level};
+use crate::core::grafana::table::{self, Table, label, value};
+use crate::core::grafana::{self, Context, Dashboard};
+use crate::core::report::{State, metrics};
 use crate::pack::duration;
-use crate::report::{Metric, State};
 
 pub const DASHBOARD: Dashboard = Dashboard {
-    name: "fleet",
+    position: 10,
+    name: grafana::FLEET,
     title: "Fleet",
     description: "What is stuck, where, why and for how long, worst first.",
     range: "6h",
@@ -20,15 +22,15 @@ pub const DASHBOARD: Dashboard = Dashboard {
 
 fn fill(context: &Context, board: &mut Board) {
     let all = &board.queries.clone();
-    board.variable("Platform", Metric::SubjectInfo, "platform", Choice::Many);
-    board.variable("Namespace", Metric::SubjectInfo, "subject_namespace", Choice::Many);
+    board.variable("Platform", metrics::SUBJECT_INFO, "platform", Choice::Many);
+    board.variable("Namespace", metrics::SUBJECT_INFO, "subject_namespace", Choice::Many);
     let queries = &board.queries.clone();
     board.row(4, State::ALL.map(|state| (3, subjects_in(queries, state))));
     board.row(12, [(24, incidents(context, queries))]);
     board.row(4, wider_trouble(context, all, queries).map(|panel| (6, panel)));
     board.row(8, [(12, causes(context, queries)), (12, history::by_state(queries))]);
     board.row(9, [(24, under_way(context, queries))]);
-    board.row(8, [(24, super::caas::jobs(context, queries))]);
+    context.add_platform_rows(grafana::FLEET, board);
 }
 
 fn subjects_in(queries: &Queries, state: State) -> Panel {
@@ -54,7 +56,7 @@ fn subjects_in(queries: &Queries, state: State) -> Panel {
 
 fn incidents(context: &Context, queries: &Queries) -> Panel {
     let long = context.settings.long_stuck_after;
-    let stuck = queries.for_each_subject(Metric::Stuck, &[]);
+    let stuck = queries.for_each_subject(metrics::STUCK, &[]);
     let or_zero = |query: String| format!("({query} or 0 * {})", queries.in_state(alarming()));
     // Each term outweighs those after it: long stuck, then without an alert, then the state, then the age.
     let rank = format!(
@@ -62,7 +64,7 @@ fn incidents(context: &Context, queries: &Queries) -> Panel {
         queries.levels(alarming()),
         queries.subject(&[]),
         or_zero(format!("100 * ({stuck} > bool {}) + {stuck} / 1e10", long.0.as_secs())),
-        or_zero(format!("10 * {}", queries.for_each_subject(Metric::CauseInfo, &[]))),
+        or_zero(format!("10 * {}", queries.for_each_subject(metrics::CAUSE_INFO, &[]))),
     );
     let description = format!(
         "Degraded, failed, then stuck, and in each the newest first. Subjects without a cause are ignored, or do not \
@@ -71,8 +73,8 @@ fn incidents(context: &Context, queries: &Queries) -> Panel {
     );
     Table::new(context, "Needs attention", &description)
         .query(table::with_status_page(&rank))
-        .query(queries.for_each_subject(Metric::Stuck, &["stage"]))
-        .query(queries.cause(Metric::CauseEvidence, &["detail"]))
+        .query(queries.for_each_subject(metrics::STUCK, &["stage"]))
+        .query(queries.cause(metrics::CAUSE_EVIDENCE, &["detail"]))
         .columns([table::state()])
         .columns(table::subject(context))
         .columns([
@@ -95,32 +97,32 @@ fn wider_trouble(context: &Context, all: &Queries, queries: &Queries) -> [Panel;
         count(
             "Controllers down",
             "Installed controllers that have no available replica. The health dashboard names them.",
-            format!("{} == 0", all.merged(Metric::ControllerUp)),
+            format!("{} == 0", all.merged(metrics::CONTROLLER_UP)),
             BAD,
         ),
         count(
             "Sources down",
             "Sources that no replica can read. The verdicts that depend on them may be out of date.",
-            format!("{} == 0", queries.merged(Metric::SourceUp)),
+            format!("{} == 0", queries.merged(metrics::SOURCE_UP)),
             BAD,
         ),
         count(
             "Short of quota",
             "Subjects that have more to create than their project has room for. The quota dashboard names them.",
-            queries.for_each_subject(Metric::QuotaShortfall, &[]),
+            queries.for_each_subject(metrics::QUOTA_SHORTFALL, &[]),
             WARNING,
         ),
         count(
             &format!("Stuck for over {}", duration(long)),
             "Subjects that have been stuck, failed or degraded for so long that they are listed last.",
-            format!("{} > {}", queries.for_each_subject(Metric::Stuck, &[]), long.0.as_secs()),
+            format!("{} > {}", queries.for_each_subject(metrics::STUCK, &[]), long.0.as_secs()),
             IDLE,
         ),
     ]
 }
 
 fn causes(context: &Context, queries: &Queries) -> Panel {
-    let causes = queries.cause(Metric::CauseInfo, &["scope"]);
+    let causes = queries.cause(metrics::CAUSE_INFO, &["scope"]);
     let description =
         "Subjects for each cause and scope. Those that share a controller, cloud or project need one fix.";
     Table::new(context, "Causes", description)
@@ -136,14 +138,14 @@ fn under_way(context: &Context, queries: &Queries) -> Panel {
         queries.in_state([State::Progressing, State::Deleting]),
         queries.in_state(alarming())
     );
-    let started = queries.for_each_subject(Metric::StageStarted, &["stage"]);
+    let started = queries.for_each_subject(metrics::STAGE_STARTED, &["stage"]);
     Table::new(
         context,
         "Under way",
         "Subjects that are progressing or being deleted, the longest in its stage first.",
     )
     .query(table::with_status_page(&format!("time() - {started} and on {subject} {moving}")))
-    .query(format!("{} and {moving}", queries.for_each_subject(Metric::SubjectProgress, &[])))
+    .query(format!("{} and {moving}", queries.for_each_subject(metrics::SUBJECT_PROGRESS, &[])))
     .columns(table::subject(context))
     .columns([
         label("stage", "Stage"),

@@ -1,14 +1,15 @@
 //! stagewatch's own health, and that of the controllers it watches.
 
-use super::board::Board;
-use super::field::{self, BAD, BYTES, COUNT, GOOD, RATIO, SECONDS, WARNING};
-use super::panel::Panel;
-use super::query::Queries;
-use super::table::{Table, label, value};
-use super::{Context, Dashboard};
-use crate::report::Metric;
+use crate::core::grafana::board::Board;
+use crate::core::grafana::field::{self, BAD, BYTES, COUNT, GOOD, RATIO, SECONDS, WARNING};
+use crate::core::grafana::panel::Panel;
+use crate::core::grafana::query::Queries;
+use crate::core::grafana::table::{Table, label, value};
+use crate::core::grafana::{Context, Dashboard};
+use crate::core::report::metrics;
 
 pub const DASHBOARD: Dashboard = Dashboard {
+    position: 90,
     name: "health",
     title: "Health",
     description: "Whether stagewatch can see: its replicas, its sources, and the controllers that it watches.",
@@ -35,7 +36,7 @@ fn with_site(context: &Context, legend: &str) -> String {
 
 fn answering(queries: &Queries) -> Panel {
     let description = "Replicas whose last scrape succeeded. With none, the other dashboards have no data.";
-    let replicas = for_each_replica(queries, &queries.series(Metric::BuildInfo, ""));
+    let replicas = for_each_replica(queries, &queries.series(metrics::BUILD_INFO, ""));
     Panel::count("Replicas answering", description, &format!("count({replicas}) or vector(0)"), GOOD)
         .with("thresholds", field::thresholds(BAD, &[(1.0, GOOD)]))
 }
@@ -43,7 +44,7 @@ fn answering(queries: &Queries) -> Panel {
 fn replicas(context: &Context, queries: &Queries) -> Panel {
     let by = queries.labels(&["instance", "version"]);
     Table::new(context, "Replicas", "Each replica's version, and the time since it started.")
-        .query(format!("max by {by} ({})", queries.series(Metric::BuildInfo, "")))
+        .query(format!("max by {by} ({})", queries.series(metrics::BUILD_INFO, "")))
         .query(format!("time() - {}", for_each_replica(queries, &queries.process("start_time_seconds"))))
         .columns([
             label("instance", "Instance"),
@@ -55,8 +56,9 @@ fn replicas(context: &Context, queries: &Queries) -> Panel {
 
 /// A number of `source_words` for each source.
 fn source_status(queries: &Queries) -> String {
-    let worst = format!("min by {} ({})", queries.labels(&["source"]), queries.series(Metric::SourceUp, ""));
-    format!("{worst} + {}", queries.merged(Metric::SourceUp))
+    let worst =
+        format!("min by {} ({})", queries.labels(&["source"]), queries.series(metrics::SOURCE_UP, ""));
+    format!("{worst} + {}", queries.merged(metrics::SOURCE_UP))
 }
 
 fn source_words() -> serde_json::Value {
@@ -67,7 +69,7 @@ fn sources(context: &Context, queries: &Queries) -> Panel {
     let description = "While the source of a subject's objects is down, its verdict stands as it was.";
     Table::new(context, "Sources", description)
         .query(source_status(queries))
-        .query(format!("clamp_min(time() - {}, 0)", queries.merged(Metric::SourceLastSuccess)))
+        .query(format!("clamp_min(time() - {}, 0)", queries.merged(metrics::SOURCE_LAST_SUCCESS)))
         .columns([
             label("source", "Source"),
             value(0, "Status", COUNT).words(source_words()),
@@ -87,7 +89,7 @@ fn controller_words() -> serde_json::Value {
 
 fn controllers(context: &Context, queries: &Queries) -> Panel {
     Table::new(context, "Controllers", "Whether each installed controller has an available replica.")
-        .query(queries.merged(Metric::ControllerUp))
+        .query(queries.merged(metrics::CONTROLLER_UP))
         .columns([
             label("controller", "Controller"),
             label("controller_namespace", "Namespace"),
@@ -102,7 +104,7 @@ fn controller_timeline(context: &Context, queries: &Queries) -> Panel {
         "When each controller had an available replica.",
         controller_words(),
     )
-    .plot(&queries.merged(Metric::ControllerUp), &with_site(context, "{{controller}}"))
+    .plot(&queries.merged(metrics::CONTROLLER_UP), &with_site(context, "{{controller}}"))
 }
 
 fn resources(queries: &Queries) -> [Panel; 4] {
@@ -111,7 +113,7 @@ fn resources(queries: &Queries) -> [Panel; 4] {
     };
     let cpu = format!("rate({}[$__rate_interval])", queries.process("cpu_seconds_total"));
     let subjects =
-        format!("count by {} ({})", queries.labels(&["instance"]), queries.series(Metric::SubjectInfo, ""));
+        format!("count by {} ({})", queries.labels(&["instance"]), queries.series(metrics::SUBJECT_INFO, ""));
     [
         Panel::graph("Subjects", "The subjects that each replica knows. Replicas should agree.", COUNT)
             .with("decimals", 0)

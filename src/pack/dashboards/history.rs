@@ -2,15 +2,16 @@
 
 use serde_json::json;
 
-use super::board::{Board, Choice};
-use super::field::{self, COUNT, PLAIN, SECONDS};
-use super::panel::Panel;
-use super::query::{Queries, alarming, copy_label, in_stage_order};
-use super::table::{self, Column, Table, label, value};
-use super::{Context, Dashboard};
-use crate::report::{Metric, State};
+use crate::core::grafana::board::{Board, Choice};
+use crate::core::grafana::field::{self, COUNT, PLAIN, SECONDS};
+use crate::core::grafana::panel::Panel;
+use crate::core::grafana::query::{Queries, alarming, copy_label, in_stage_order};
+use crate::core::grafana::table::{self, Column, Table, label, value};
+use crate::core::grafana::{Context, Dashboard};
+use crate::core::report::{State, metrics};
 
 pub const DASHBOARD: Dashboard = Dashboard {
+    position: 80,
     name: "history",
     title: "History",
     description: "How long stages take, and which causes stop them, over time.",
@@ -20,8 +21,8 @@ pub const DASHBOARD: Dashboard = Dashboard {
 };
 
 fn fill(context: &Context, board: &mut Board) {
-    board.variable("Platform", Metric::SubjectInfo, "platform", Choice::Many);
-    board.variable("Namespace", Metric::SubjectInfo, "subject_namespace", Choice::Many);
+    board.variable("Platform", metrics::SUBJECT_INFO, "platform", Choice::Many);
+    board.variable("Namespace", metrics::SUBJECT_INFO, "subject_namespace", Choice::Many);
     let queries = &board.queries.clone();
     board.row(9, [(12, by_cause(queries)), (12, causes(context, queries))]);
     board.row(8, [(12, by_state(queries)), (12, by_stage(queries))]);
@@ -30,7 +31,7 @@ fn fill(context: &Context, board: &mut Board) {
 
 /// What the catalogue says of a cause. Needs a query from `with_meaning`.
 pub fn meaning(context: &Context) -> Column<'static> {
-    let meanings = context.catalogue.iter().map(|cause| (&cause.code, cause.meaning.as_str(), PLAIN));
+    let meanings = context.catalogue.iter().map(|cause| (cause.code, cause.meaning.as_str(), PLAIN));
     label("meaning", "Meaning").words(field::words(meanings))
 }
 
@@ -55,21 +56,21 @@ fn by_cause(queries: &Queries) -> Panel {
     let description =
         "Subjects with each cause. An incident shorter than a bar can fall between two: the table has all.";
     Panel::stack("Subjects by cause", description)
-        .plot(&format!("count by (cause) ({})", queries.cause(Metric::CauseInfo, &[])), "{{cause}}")
+        .plot(&format!("count by (cause) ({})", queries.cause(metrics::CAUSE_INFO, &[])), "{{cause}}")
 }
 
 fn by_stage(queries: &Queries) -> Panel {
     let description =
         "Where degraded, failed and stuck subjects are. With all its stages done, a subject is in none.";
     Panel::stack("Trouble by stage", description).plot(
-        &format!("count by (stage) ({})", queries.for_each_subject(Metric::Stuck, &["stage"])),
+        &format!("count by (stage) ({})", queries.for_each_subject(metrics::STUCK, &["stage"])),
         "{{stage}}",
     )
 }
 
 fn causes(context: &Context, queries: &Queries) -> Panel {
     // Only subjects in trouble have this metric, so it is the one that can be read whole over a long range.
-    let seen = format!("max_over_time({}[$__range])", queries.series(Metric::CauseInfo, ""));
+    let seen = format!("max_over_time({}[$__range])", queries.series(metrics::CAUSE_INFO, ""));
     let subjects = format!("max by {} ({seen})", queries.subject(&["cause"]));
     Table::new(
         context,
@@ -85,7 +86,8 @@ fn causes(context: &Context, queries: &Queries) -> Panel {
 fn finished_within(queries: &Queries, span: &str) -> String {
     let stage = queries.subject(&["stage"]);
     let [duration, running, complete] =
-        [Metric::StageDuration, Metric::StageStarted, Metric::StageComplete].map(|it| queries.series(it, ""));
+        [metrics::STAGE_DURATION, metrics::STAGE_STARTED, metrics::STAGE_COMPLETE]
+            .map(|it| queries.series(it, ""));
     format!("{duration} unless on {stage} ({running} or {complete} offset {span} == 1)")
 }
 
@@ -108,10 +110,13 @@ fn stage_times(context: &Context, queries: &Queries) -> Panel {
         format!("max by {} ({})", queries.subject(&["stage"]), finished_within(queries, "$__range"));
     let count = format!("count by {by} ({finished})");
     Table::new(context, "Stage times in this period", description)
-        .query(format!(r#"label_join({}, "order", "/", "platform", "order")"#, in_stage_order(&count)))
+        .query(format!(
+            r#"label_join({}, "order", "/", "platform", "order")"#,
+            in_stage_order(context.catalogue.registry(), &count)
+        ))
         .query(format!("quantile by {by} (0.5, {finished})"))
         .query(format!("max by {by} ({finished})"))
-        .query(format!("{} and {count}", queries.merged(Metric::StageBudget)))
+        .query(format!("{} and {count}", queries.merged(metrics::STAGE_BUDGET)))
         .columns([
             label("platform", "Platform"),
             label("stage", "Stage").width(180),

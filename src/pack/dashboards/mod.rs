@@ -1,34 +1,16 @@
-//! Grafana's dashboards: a file for each, beside the builders that they share.
+//! Grafana's dashboards: the shared ones, and the files for these and the platforms' own.
 
-mod board;
-mod caas;
-mod field;
-mod fleet;
-mod health;
-mod history;
-mod links;
-mod metal;
-mod panel;
-mod query;
-mod quota;
-mod subject;
-mod sunbeam;
-mod table;
+pub mod fleet;
+pub mod health;
+pub mod history;
+pub mod subject;
 
-use board::Board;
+use crate::config::Config;
+use crate::core::causes::Catalogue;
+use crate::core::grafana::board::Board;
+use crate::core::grafana::{Context, Dashboard, DashboardSettings};
 
-use crate::causes::Catalogue;
-use crate::config::{Alerts, Config};
-
-const ALL: &[Dashboard] = &[
-    fleet::DASHBOARD,
-    subject::DASHBOARD,
-    quota::DASHBOARD,
-    metal::DASHBOARD,
-    sunbeam::DASHBOARD,
-    history::DASHBOARD,
-    health::DASHBOARD,
-];
+const SHARED: &[Dashboard] = &[fleet::DASHBOARD, subject::DASHBOARD, history::DASHBOARD, health::DASHBOARD];
 
 const SELECTOR: &str =
     "Every query carries alerts.selector, so that dashboards and alerts see the same series.";
@@ -40,32 +22,19 @@ const WAIVERS: [(&str, &str); 4] = [
     ("target-instance-rule", REPLICAS),
 ];
 
-struct Dashboard {
-    /// Follows `stagewatch-` in the uid.
-    name: &'static str,
-    title: &'static str,
-    description: &'static str,
-    /// How far back it looks when opened.
-    range: &'static str,
-    /// Empty for never.
-    refresh: &'static str,
-    fill: fn(&Context, &mut Board),
-}
-
-struct Context<'a> {
-    settings: &'a Alerts,
-    catalogue: &'a Catalogue,
-}
-
-impl Context<'_> {
-    fn site_label(&self) -> Option<&str> {
-        Some(self.settings.site_label.as_str()).filter(|label| !label.is_empty())
-    }
-}
-
 /// Each file's path and content.
 pub fn files(config: &Config, catalogue: &Catalogue) -> Vec<(String, String)> {
-    let context = Context { settings: &config.alerts, catalogue };
+    let alerts = &config.alerts;
+    let settings = DashboardSettings {
+        selector: alerts.selector.clone(),
+        site_label: alerts.site_label.clone(),
+        stagewatch_url: alerts.stagewatch_url.clone(),
+        quota_warning_ratio: alerts.quota_warning_ratio,
+        long_stuck_after: alerts.long_stuck_after,
+    };
+    let mut dashboards: Vec<_> = SHARED.iter().chain(catalogue.registry().dashboards()).collect();
+    dashboards.sort_by_key(|dashboard| dashboard.position);
+    let context = Context { settings, catalogue, dashboards };
     let file = |dashboard: &Dashboard| {
         let mut board = Board::new(&context);
         (dashboard.fill)(&context, &mut board);
@@ -74,5 +43,5 @@ pub fn files(config: &Config, catalogue: &Catalogue) -> Vec<(String, String)> {
     };
     let waivers = WAIVERS.map(|(rule, reason)| format!("  {rule}:\n    reason: {reason}\n")).concat();
     let lint = ("dashboards/.lint".to_owned(), format!("# {}\nexclusions:\n{waivers}", super::NOTICE));
-    ALL.iter().map(file).chain([lint]).collect()
+    context.dashboards.iter().copied().map(file).chain([lint]).collect()
 }

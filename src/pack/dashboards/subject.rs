@@ -2,16 +2,19 @@
 
 use serde_json::Value;
 
-use super::board::{Board, Choice};
-use super::field::{self, BAD, BUSY, COUNT, GOOD, IDLE, RATIO, SECONDS, WARNING};
-use super::panel::Panel;
-use super::query::{Queries, in_stage_order, level};
-use super::table::{self, Table, label, value};
-use super::{Context, Dashboard, history, links, quota};
-use crate::report::{Metric, State};
+use super::history;
+use crate::core::grafana::board::{Board, Choice};
+use crate::core::grafana::field::{self, BAD, BUSY, COUNT, GOOD, IDLE, RATIO, SECONDS, WARNING};
+use crate::core::grafana::panel::Panel;
+use crate::core::grafana::query::{Queries, in_stage_order, level};
+use crate::core::grafana::table::{self, Table, label, value};
+use crate::core::grafana::{self, Context, Dashboard, links};
+use crate::core::report::{State, metrics};
+use crate::platforms::openstack::dashboard as quota;
 
 pub const DASHBOARD: Dashboard = Dashboard {
-    name: "subject",
+    position: 20,
+    name: grafana::SUBJECT,
     title: "Subject",
     description: "One subject: its stages against their budgets, its cause, its conditions and its quotas.",
     range: "3h",
@@ -20,17 +23,17 @@ pub const DASHBOARD: Dashboard = Dashboard {
 };
 
 fn fill(context: &Context, board: &mut Board) {
-    board.variable("Platform", Metric::SubjectInfo, "platform", Choice::One);
-    board.variable("Namespace", Metric::SubjectInfo, "subject_namespace", Choice::OneOrAll);
-    board.variable("Subject", Metric::SubjectInfo, "subject", Choice::One);
-    board.variable("ID", Metric::SubjectInfo, "subject_id", Choice::OneOrAll);
+    board.variable("Platform", metrics::SUBJECT_INFO, "platform", Choice::One);
+    board.variable("Namespace", metrics::SUBJECT_INFO, "subject_namespace", Choice::OneOrAll);
+    board.variable("Subject", metrics::SUBJECT_INFO, "subject", Choice::One);
+    board.variable("ID", metrics::SUBJECT_INFO, "subject_id", Choice::OneOrAll);
     let queries = &board.queries.clone();
     board.row(4, [(24, summary(context, queries))]);
     board.row(5, [(24, cause(context, queries))]);
     board.row(4, [(24, state_timeline(queries))]);
-    board.row(10, [(12, stage_timeline(queries)), (12, stages(context, queries))]);
+    board.row(10, [(12, stage_timeline(context, queries)), (12, stages(context, queries))]);
     board.row(9, [(24, conditions(context, queries))]);
-    board.row(7, [(12, machines(queries)), (12, addons(queries))]);
+    context.add_platform_rows(grafana::SUBJECT, board);
     board.row(9, [(15, quotas(context, queries)), (9, shortfall(context, queries))]);
 }
 
@@ -39,9 +42,9 @@ fn summary(context: &Context, queries: &Queries) -> Panel {
         "The subject now. If there are several rows, click a name: the other panels mix them all.";
     Table::new(context, "Subject", description)
         .query(table::with_status_page(&queries.levels(State::ALL)))
-        .query(queries.for_each_subject(Metric::Stuck, &[]))
-        .query(queries.for_each_subject(Metric::StageStarted, &["stage"]))
-        .query(queries.for_each_subject(Metric::SubjectInfo, &["project_id", "version"]))
+        .query(queries.for_each_subject(metrics::STUCK, &[]))
+        .query(queries.for_each_subject(metrics::STAGE_STARTED, &["stage"]))
+        .query(queries.for_each_subject(metrics::SUBJECT_INFO, &["project_id", "version"]))
         .columns([table::state()])
         .columns(table::subject(context))
         .columns([
@@ -57,7 +60,7 @@ fn summary(context: &Context, queries: &Queries) -> Panel {
 fn cause(context: &Context, queries: &Queries) -> Panel {
     let description =
         "The deepest evidence, while it deserves an alert. The status page has the commands to run.";
-    let evidence = queries.cause(Metric::CauseEvidence, &["object", "detail", "message"]);
+    let evidence = queries.cause(metrics::CAUSE_EVIDENCE, &["object", "detail", "message"]);
     Table::new(context, "Root cause", description)
         .query(history::with_meaning(&evidence))
         .columns([
@@ -82,20 +85,21 @@ fn stage_words() -> Value {
 
 /// Each stage's duration, compared with its budget by `operator`.
 fn against_budget(queries: &Queries, operator: &str) -> String {
-    let (duration, budget) = (queries.merged(Metric::StageDuration), queries.merged(Metric::StageBudget));
+    let (duration, budget) = (queries.merged(metrics::STAGE_DURATION), queries.merged(metrics::STAGE_BUDGET));
     format!("{duration} {operator} on {} group_left () {budget}", queries.labels(&["platform", "stage"]))
 }
 
 /// A number of `stage_words` for each stage.
 fn stage_status(queries: &Queries) -> String {
-    let (started, complete) = (queries.merged(Metric::StageStarted), queries.merged(Metric::StageComplete));
+    let (started, complete) =
+        (queries.merged(metrics::STAGE_STARTED), queries.merged(metrics::STAGE_COMPLETE));
     format!("2 + ({}) and {started} or {complete}", against_budget(queries, "> bool"))
 }
 
-fn stage_timeline(queries: &Queries) -> Panel {
+fn stage_timeline(context: &Context, queries: &Queries) -> Panel {
     let description = "Each stage over time. The running one turns red when it passes the platform's budget.";
     Panel::timeline("Stages over time", description, stage_words())
-        .plot(&in_stage_order(&stage_status(queries)), "{{order}} {{stage}}")
+        .plot(&in_stage_order(context.catalogue.registry(), &stage_status(queries)), "{{order}} {{stage}}")
 }
 
 fn stages(context: &Context, queries: &Queries) -> Panel {
@@ -105,11 +109,11 @@ fn stages(context: &Context, queries: &Queries) -> Panel {
     let budget = format!(
         "0 * ({status}) + on {} group_left () {}",
         queries.labels(&["platform", "stage"]),
-        queries.merged(Metric::StageBudget)
+        queries.merged(metrics::STAGE_BUDGET)
     );
     Table::new(context, "Stages against their budgets", description)
-        .query(in_stage_order(&status))
-        .query(queries.merged(Metric::StageDuration))
+        .query(in_stage_order(context.catalogue.registry(), &status))
+        .query(queries.merged(metrics::STAGE_DURATION))
         .query(budget)
         .query(against_budget(queries, "/"))
         .columns([
@@ -127,7 +131,7 @@ fn conditions(context: &Context, queries: &Queries) -> Panel {
         "The conditions of the top object, and the abnormal ones of its parts. Most are symptoms.";
     let one = queries.subject(&["kind", "object", "condition"]);
     Table::new(context, "Conditions", description)
-        .query(format!("topk by {one} (1, {})", queries.merged(Metric::Condition)))
+        .query(format!("topk by {one} (1, {})", queries.merged(metrics::CONDITION)))
         .columns([
             value(0, "Verdict", COUNT)
                 .words(field::words([(0, "normal", GOOD), (1, "abnormal", BAD)]))
@@ -141,21 +145,9 @@ fn conditions(context: &Context, queries: &Queries) -> Panel {
         .highest_first()
 }
 
-fn machines(queries: &Queries) -> Panel {
-    Panel::graph("Machines", "The Machines that are asked for, and those that are ready.", COUNT)
-        .with("decimals", 0)
-        .plot(&queries.merged(Metric::ReplicasDesired), "{{role}} desired")
-        .plot(&queries.merged(Metric::ReplicasReady), "{{role}} ready")
-}
-
-fn addons(queries: &Queries) -> Panel {
-    Panel::stack("Addons", "The cluster's addons, by phase.")
-        .plot(&queries.merged(Metric::Addons), "{{phase}}")
-}
-
 fn quotas(context: &Context, queries: &Queries) -> Panel {
     // Without the matcher, a subject with no project would match any quota that lacks the label too.
-    let subject = queries.series(Metric::SubjectInfo, r#"project_id!="""#);
+    let subject = queries.series(metrics::SUBJECT_INFO, r#"project_id!="""#);
     let only = format!(" and on {} {subject}", queries.labels(&["project_id"]));
     let description =
         "The limited quotas of the subject's project, fullest first. Empty if its project is not known.";
@@ -165,7 +157,7 @@ fn quotas(context: &Context, queries: &Queries) -> Panel {
 fn shortfall(context: &Context, queries: &Queries) -> Panel {
     let description = "What the subject has yet to create, less what its project has left. Empty if it fits.";
     Table::new(context, "Short of quota", description)
-        .query(queries.merged(Metric::QuotaShortfall))
+        .query(queries.merged(metrics::QUOTA_SHORTFALL))
         .columns(quota::resource())
         .columns([value(0, "Short by", COUNT)])
         .highest_first()

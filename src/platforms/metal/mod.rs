@@ -1,99 +1,119 @@
 //! Bare metal: the platforms `baremetal_host` and `openshift`.
-//!
-//! ```text
-//! install -> operators -> MachineSet -> Machine -> BareMetalHost -> Ironic node
-//!         -> the bootstrap machine's services                   -> Node, CSR
-//! ```
 
-mod bootstrap;
-mod clock;
-mod cluster;
-mod errors;
-pub mod host;
-pub mod install;
-pub mod ironic;
-mod join;
-mod workers;
+pub mod bundle;
+pub mod codes;
+pub mod config;
+pub mod controllers;
+pub mod dashboard;
+pub mod demo;
+pub mod facts;
+pub mod files;
+pub mod judgement;
+pub mod kinds;
+pub mod layout;
+pub mod machine_config;
+pub mod metrics;
+pub mod placeholders;
+pub mod requests;
+pub mod sources;
+pub mod stored;
+#[cfg(test)]
+pub mod tests;
 
-use super::controllers::CONTROLLER_DOWN;
-use super::{Finding, StageProgress, TOLD_BY_TEXT, View};
-use crate::causes::{Speaker, UNKNOWN};
-use crate::facts::Key;
+use anyhow::Result;
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use serde_json::Value;
 
-const MACHINE_API: &str = "openshift-machine-api";
-const NO_CALLBACK: &str = "host_no_callback";
-const NOT_JOINED: &str = "node_not_joined";
-const SERVICE_FAILED: &str = "bootstrap_service_failed";
+use crate::clients::files::FileReader;
+use crate::clients::{Task, kube};
+use crate::core::causes::CatalogueFile;
+use crate::core::registry::Declarations;
+use crate::platforms::integration::bundle::BundlePart;
+use crate::platforms::integration::section::{SectionSpec, Sections};
+use crate::platforms::integration::{Demo, Integration, SourceContext};
 
-const PRECEDENCE: &[&str] = &[
-    TOLD_BY_TEXT,
-    "install_config_invalid",
-    "bootstrap_vm_failed",
-    "disk_full",
-    "release_image_pull_failed",
-    "image_checksum_mismatch",
-    "image_download_failed",
-    SERVICE_FAILED,
-    "bmc_certificate_untrusted",
-    "bmc_credentials_invalid",
-    "host_config_invalid",
-    "virtual_media_failed",
-    "bmc_unreachable",
-    "power_failed",
-    "root_device_not_found",
-    NO_CALLBACK,
-    "cleaning_failed",
-    "inspection_failed",
-    "deploy_failed",
-    "csr_pending",
-    NOT_JOINED,
-    CONTROLLER_DOWN,
-    "ironic_unreachable",
-    "no_host_available",
-    "workers_missing",
-    "api_server_unreachable",
-    "operator_degraded",
-    "deletion_blocked",
-    UNKNOWN,
-];
+static DECLARATIONS: Declarations = Declarations {
+    platforms: &[judgement::host::PLATFORM, judgement::install::PLATFORM],
+    kinds: &[kinds::OBJECTS, kinds::FACTS],
+    watch_groups: &[kinds::HOST_GROUP, kinds::OPENSHIFT_GROUP],
+    controllers: &[controllers::BAREMETAL_OPERATOR],
+    metrics: &[metrics::ALL],
+    stored_facts: &[stored::BOOTS],
+    catalogue: &[CatalogueFile {
+        position: 60,
+        name: "metal/causes.yaml",
+        text: include_str!("causes.yaml"),
+    }],
+    dashboards: &[dashboard::DASHBOARD],
+    codes: codes::ALL,
+    placeholders: placeholders::ALL,
+    ..Declarations::NONE
+};
 
-/// A finding with the cause that its text tells, or `unknown`.
-fn told(view: &View, platform: &'static str, key: &Key, text: &str) -> Finding {
-    match view.catalogue.classify(text, Speaker::On(platform)) {
-        Some((cause, detail)) => Finding::new(&cause.code, key, text).detail(&detail),
-        None => Finding::new(UNKNOWN, key, text),
+pub struct BareMetal;
+
+impl Integration for BareMetal {
+    fn declarations(&self) -> &'static Declarations {
+        &DECLARATIONS
     }
-}
 
-/// Hosts that fail alike, and the install that waits for them, share a scope and so a notification.
-fn share_scopes(findings: &mut [Finding]) {
-    for evidence in findings.iter_mut().map(|finding| &mut finding.evidence) {
-        evidence.scope = match &*evidence.code {
-            CONTROLLER_DOWN => super::controllers::scope(crate::facts::Controller::BareMetalOperator.name()),
-            code => format!("hosts/{code}"),
-        };
-    }
-}
-
-/// The first `done` of `names` are complete. Each ends where the next begins.
-fn progress<const N: usize>(
-    names: [&'static str; N],
-    done: usize,
-    starts: [Option<jiff::Timestamp>; N],
-    end: Option<jiff::Timestamp>,
-) -> Vec<StageProgress> {
-    let stage = |(index, name): (usize, &'static str)| {
-        let finished = starts
-            .get(index + 1)
-            .copied()
-            .unwrap_or(end)
-            .filter(|at| index < done && Some(*at) >= starts[index]);
-        StageProgress {
-            name,
-            complete: Some(index < done),
-            started: starts[index].filter(|_| finished.is_some()),
-            finished,
+    fn sections(&self) -> &'static [SectionSpec] {
+        const {
+            &[
+                SectionSpec::new::<config::Ironic>("ironic", 20),
+                SectionSpec::new::<config::OpenShift>("openshift", 30),
+                SectionSpec::new::<config::BootCallback>("boot_callback", 40),
+            ]
         }
-    };
-    names.into_iter().enumerate().map(stage).collect()
+    }
+
+    /// The cluster that is being installed is read with the installer's kubeconfig, unless another is given.
+    fn plan_kubernetes(&self, sections: &Sections, plan: &mut kube::Plan) {
+        if let Some(folder) = sections.get::<config::OpenShift>().install_dir
+            && plan.config.kubeconfig.is_none()
+        {
+            plan.config.kubeconfig = Some(folder.join("auth/kubeconfig"));
+            plan.awaits_api = true;
+        }
+    }
+
+    fn start<'a>(&self, context: &'a SourceContext) -> BoxFuture<'a, Result<Vec<Task>>> {
+        start_sources(context).boxed()
+    }
+
+    fn lists_subjects(&self, source: &str) -> bool {
+        [sources::ironic::SOURCE, sources::install_dir::SOURCE].contains(&source)
+    }
+
+    fn file_reader(&self) -> Option<&'static dyn FileReader> {
+        Some(&files::MetalFiles)
+    }
+
+    fn bundle_part(&self) -> Option<&'static dyn BundlePart> {
+        Some(&bundle::MetalPart)
+    }
+
+    fn generated_files(&self, sections: &Sections) -> Result<Vec<(String, Value)>> {
+        machine_config::files(&sections.get())
+    }
+
+    fn add_to_demo(&self, demo: &mut Demo) {
+        demo::add(demo);
+    }
+}
+
+async fn start_sources(context: &SourceContext) -> Result<Vec<Task>> {
+    let SourceContext { sections, sink, .. } = context;
+    let mut tasks = Vec::from_iter(sources::ironic::start(&sections.get(), sink).await);
+    if !context.is_one_shot {
+        tasks.extend(sources::boot_callback::start(&sections.get(), sink, context.requests.clone()).await?);
+    }
+    if let Some(folder) = sections.get::<config::OpenShift>().install_dir {
+        tasks.push(
+            sources::install_dir::start(&folder, context.file_readers, context.connection.clone(), sink)
+                .await,
+        );
+    }
+    Ok(tasks)
 }

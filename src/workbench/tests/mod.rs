@@ -1,7 +1,10 @@
 //! Seeded tests over the labelled cases.
 
+mod dump;
+mod layers;
 mod mutation;
 mod properties;
+mod rbac;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +12,7 @@ use jiff::Timestamp;
 use walkdir::WalkDir;
 
 use super::{checks, fuzz};
-use crate::report::Report;
+use crate::core::report::Report;
 
 #[derive(Clone)]
 struct Case {
@@ -54,7 +57,7 @@ fn cases() -> Vec<Case> {
 #[test]
 fn every_fuzz_target_takes_the_files_of_the_fleet() {
     for (name, text) in &cases()[0].files {
-        let input = format!("==> {name} <==\n{}", crate::facts::head(text, 4000));
+        let input = format!("==> {name} <==\n{}", crate::core::facts::head(text, 4000));
         fuzz::TARGETS.iter().for_each(|(_, target)| target(input.as_bytes()));
     }
 }

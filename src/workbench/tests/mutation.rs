@@ -30,7 +30,11 @@ fn mutated(text: &str, rng: &mut Rng) -> String {
     let change =
         |found: &regex::Captures| if rng.u32(..one_in) == 0 { with.to_owned() } else { found[0].to_owned() };
     let text = pattern.replace_all(text, change).into_owned();
-    if rng.u32(..20) == 0 { crate::facts::head(&text, rng.usize(..=text.len())).to_owned() } else { text }
+    if rng.u32(..20) == 0 {
+        crate::core::facts::head(&text, rng.usize(..=text.len())).to_owned()
+    } else {
+        text
+    }
 }
 
 /// Returns how many subjects were still found.

@@ -5,10 +5,10 @@ use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::{Case, cases, checks};
-use crate::bundle::scrub;
-use crate::facts::Fact;
-use crate::report::{Report, Subject};
-use crate::sources::Update;
+use crate::core::engine::Update;
+use crate::core::facts::Fact;
+use crate::core::report::{Report, Subject};
+use crate::core::scrub;
 
 fn subjects(report: &Report) -> Vec<&Subject> {
     report.worst_first()
@@ -59,7 +59,7 @@ fn the_order_in_which_facts_arrive_changes_no_verdict_on_any_platform() {
 fn documents(text: &str) -> Option<Vec<Value>> {
     let parsed = match serde_json::from_str(text) {
         Ok(json) => vec![json],
-        Err(_) => crate::text::yaml_documents(text).into_iter().collect::<Result<_, _>>().ok()?,
+        Err(_) => crate::core::text::yaml_documents(text).into_iter().collect::<Result<_, _>>().ok()?,
     };
     let is_known =
         |it: &Value| ["apiVersion", "uuid", "nodes", "model"].iter().any(|key| it.get(key).is_some());
@@ -88,11 +88,12 @@ fn scrubbed(case: &Case) -> Case {
             documents.iter_mut().for_each(|document| scrub::document(document, &[]));
             joined(&documents)
         } else if is_of_job {
-            let pruned =
-                text.lines().map(|line| scrub::ansible::prune(crate::facts::logs::split_prefix(line).1));
+            let pruned = text.lines().map(|line| {
+                crate::platforms::caas::scrub::prune(crate::core::facts::logs::split_prefix(line).1)
+            });
             scrub::logs::text(pruned.collect::<Vec<_>>().iter().map(String::as_str), &[])
         } else {
-            scrub::file(name, text)
+            crate::platforms::metal::bundle::scrub_file(name, text)
         };
         (name.clone(), text)
     });

@@ -1,0 +1,119 @@
+//! The engine's loop: takes updates from the sources, judges in batches, and tells them what is wanted.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::sync::{mpsc, watch};
+use tokio::time::Instant;
+
+use super::beat::{BEAT, until_beat};
+use crate::core::engine::state_file::StateFile;
+use crate::core::engine::{Engine, Update};
+use crate::core::judgement::EvidenceRequests;
+
+const LOAD_POLL: Duration = Duration::from_millis(50);
+/// The longest that the first report waits for a source.
+const LOAD_LIMIT: Duration = Duration::from_secs(120);
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+const SWEEP_INTERVAL: Duration = Duration::from_secs(300);
+
+pub struct Driver {
+    engine: Engine,
+    updates: mpsc::Receiver<Update>,
+    wants: watch::Sender<EvidenceRequests>,
+    state_file: Option<Arc<StateFile>>,
+    write_failed: bool,
+}
+
+impl Driver {
+    pub fn new(
+        engine: Engine,
+        updates: mpsc::Receiver<Update>,
+        wants: watch::Sender<EvidenceRequests>,
+    ) -> Self {
+        Self { engine, updates, wants, state_file: None, write_failed: false }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub fn keep_state_in(&mut self, path: &std::path::Path) {
+        if let Some((file, saved)) = StateFile::open(path, self.engine.registry(), Timestamp::now()) {
+            self.engine.restore(saved);
+            self.state_file = Some(Arc::new(file));
+        }
+    }
+
+    /// Takes updates until the given moment.
+    async fn collect(&mut self, until: Instant) {
+        while let Ok(update) = tokio::time::timeout_at(until, self.updates.recv()).await {
+            match update {
+                Some(update) => self.engine.apply(update, Timestamp::now()),
+                None => return tokio::time::sleep_until(until).await,
+            }
+            if Instant::now() >= until {
+                return;
+            }
+        }
+    }
+
+    pub fn judge(&mut self, now: Timestamp) {
+        self.engine.judge(now);
+        if let Some(requests) = self.engine.take_requests() {
+            self.wants.send_replace(requests);
+        }
+    }
+
+    /// Returns once every source has loaded or failed, and what the first verdicts want has been tried. Nothing is
+    /// judged before that: half the facts would leave wrong clocks and causes in the memory.
+    pub async fn load(&mut self, now: Option<Timestamp>) {
+        let limit = Instant::now() + LOAD_LIMIT;
+        loop {
+            self.collect(Instant::now() + LOAD_POLL).await;
+            let late = Instant::now() >= limit;
+            if late {
+                self.engine.stop_waiting_for_sources();
+            }
+            if !self.engine.is_loading() && (self.updates.is_empty() || late) {
+                self.judge(now.unwrap_or_else(Timestamp::now));
+                if !self.engine.awaits_evidence() || late {
+                    return self.engine.mark_loaded();
+                }
+            }
+        }
+    }
+
+    /// Never returns.
+    pub async fn follow(&mut self) {
+        let (mut saved, mut swept) = (Instant::now(), Instant::now());
+        loop {
+            self.collect(Instant::now() + until_beat(BEAT / 2)).await;
+            self.judge(Timestamp::now());
+            if saved.elapsed() >= SAVE_INTERVAL {
+                self.save().await;
+                saved = Instant::now();
+            }
+            if swept.elapsed() >= SWEEP_INTERVAL {
+                self.engine.sweep(Timestamp::now());
+                swept = Instant::now();
+            }
+        }
+    }
+
+    pub async fn save(&mut self) {
+        let Some(file) = self.state_file.clone().filter(|_| self.engine.has_unsaved_memory()) else { return };
+        let saved = self.engine.saved();
+        let Ok(result) = tokio::task::spawn_blocking(move || file.write(&saved)).await else { return };
+        if let Err(error) = &result
+            && !self.write_failed
+        {
+            tracing::warn!("{error:#}");
+        }
+        self.write_failed = result.is_err();
+        if result.is_ok() {
+            self.engine.mark_memory_saved();
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The `kubernetes` section of the configuration.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use ipnet::IpNet;
+use serde::Deserialize;
+
+use crate::core::registry::Registry;
+use crate::core::settings::{List, Span};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Kubernetes {
+    pub enabled: bool,
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub namespaces: List<String>,
+    /// The names of the watch groups. `None` is all of them.
+    pub platforms: Option<List<String>>,
+    pub discovery_interval: Span,
+    pub logs: Logs,
+    pub workload: Workload,
+}
+
+impl Default for Kubernetes {
+    fn default() -> Self {
+        Self {
+            enabled: true,
+            kubeconfig: None,
+            context: None,
+            namespaces: List::default(),
+            platforms: None,
+            discovery_interval: Span::seconds(15),
+            logs: Logs { enabled: true, backlog: Span::minutes(30) },
+            workload: Workload::default(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Logs {
+    pub enabled: bool,
+    pub backlog: Span,
+}
+
+impl Default for Logs {
+    fn default() -> Self {
+        Kubernetes::default().logs
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Workload {
+    pub enabled: bool,
+    pub allowed_networks: List<IpNet>,
+    pub timeout: Span,
+    pub concurrency: usize,
+    pub interval: Span,
+}
+
+impl Default for Workload {
+    fn default() -> Self {
+        Self {
+            enabled: false,
+            allowed_networks: List::default(),
+            timeout: Span::seconds(10),
+            concurrency: 4,
+            interval: Span::minutes(1),
+        }
+    }
+}
+
+impl Kubernetes {
+    /// Whether the watch group of this name is switched on.
+    pub fn watches(&self, group: &str) -> bool {
+        self.platforms.as_ref().is_none_or(|names| names.iter().any(|name| name == group))
+    }
+
+    pub fn check(&self, registry: &Registry) -> Result<()> {
+        let Kubernetes { namespaces, discovery_interval, logs, workload, .. } = self;
+        if let Some(name) = namespaces.iter().find(|name| !crate::core::text::is_dns_name(name)) {
+            bail!("kubernetes.namespaces: `{name}` is not the name of a namespace");
+        }
+        self.check_platforms(registry)?;
+        if workload.enabled && workload.allowed_networks.is_empty() {
+            bail!(
+                "kubernetes.workload.allowed_networks: list the ranges that workload clusters' API servers are in"
+            );
+        }
+        if !(1..=256).contains(&workload.concurrency) {
+            bail!("kubernetes.workload.concurrency: give a number from 1 to 256");
+        }
+        let spans = [
+            ("kubernetes.discovery_interval", discovery_interval),
+            ("kubernetes.logs.backlog", &logs.backlog),
+            ("kubernetes.workload.timeout", &workload.timeout),
+            ("kubernetes.workload.interval", &workload.interval),
+        ];
+        match spans.iter().find(|(_, span)| span.0.is_zero()) {
+            Some((key, _)) => bail!("{key}: must be more than zero"),
+            None => Ok(()),
+        }
+    }
+
+    fn check_platforms(&self, registry: &Registry) -> Result<()> {
+        let Some(names) = &self.platforms else { return Ok(()) };
+        if names.is_empty() {
+            bail!("kubernetes.platforms: name at least one, or set kubernetes.enabled to false");
+        }
+        for name in names.iter() {
+            let Some(group) = registry.watch_groups().find(|group| group.name == name) else {
+                let known: Vec<_> = registry.watch_groups().map(|group| group.name).collect();
+                bail!(
+                    "kubernetes.platforms: `{}`: expected one of: {}",
+                    crate::core::causes::redact::clean(name),
+                    known.join(", ")
+                );
+            };
+            if let Some((needed, reason)) = group.needs
+                && !self.watches(needed)
+            {
+                bail!("kubernetes.platforms: {reason}, so `{name}` needs `{needed}`");
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! Lists one kind, then watches it.
+//!
+//! kube's own watcher is not used: it hides reconnections, so it cannot say when a source was last known to be
+//! well, and it builds each object whole before anything can be dropped.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use super::api::{Api, ApiError, PATIENCE, PageMeta, query_escape};
+use super::list::{ListReader, OBJECT_CAP, drop_managed_fields};
+use crate::clients::beat::on_the_beat;
+use crate::clients::tasks::Backoff;
+use crate::clients::{Sink, Task, malformed};
+use crate::core::engine::{Status, Update};
+use crate::core::facts::store::Coverage;
+use crate::core::facts::{self, Fact, Key, Kind, Str, kinds};
+
+const PAGE_SIZE: usize = 200;
+/// The server ends each watch after this long, which shows that the connection is alive.
+const WATCH_LENGTH: Duration = Duration::from_secs(45);
+const WATCH_GRACE: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub struct Target {
+    pub source: &'static str,
+    pub kind: Kind,
+    pub version: &'static str,
+    /// Empty for all.
+    pub namespace: Str,
+}
+
+impl Target {
+    pub fn part(&self) -> String {
+        format!("{} {}", self.kind.qualified(), self.namespace)
+    }
+
+    fn selector(&self) -> String {
+        self.kind
+            .resource()
+            .and_then(|resource| resource.label_selector)
+            .map(|label| format!("&labelSelector={label}"))
+            .unwrap_or_default()
+    }
+}
+
+pub fn collection_path(kind: Kind, version: &str, namespace: &str) -> String {
+    let (group, plural) =
+        kind.resource().map(|resource| (resource.group, resource.plural)).unwrap_or_default();
+    let root = if group.is_empty() { format!("/api/{version}") } else { format!("/apis/{group}/{version}") };
+    if namespace.is_empty() {
+        format!("{root}/{plural}")
+    } else {
+        format!("{root}/namespaces/{namespace}/{plural}")
+    }
+}
+
+/// Says that it is loading before it returns. `gone` is notified if the server no longer has the resource.
+pub async fn start(api: &Api, target: Target, sink: &Sink, gone: Arc<Notify>) -> Task {
+    sink.health(target.source, &target.part(), Status::Loading).await;
+    sink.coverage(target.kind, &target.namespace, Coverage::Stale).await;
+    spawn(api, target, sink, gone)
+}
+
+pub fn spawn(api: &Api, target: Target, sink: &Sink, gone: Arc<Notify>) -> Task {
+    let path = collection_path(target.kind, target.version, &target.namespace);
+    Task::spawn(
+        Watcher {
+            api: api.clone(),
+            sink: sink.clone(),
+            target,
+            path,
+            gone,
+            listed: false,
+            backoff: Backoff::default(),
+        }
+        .run(),
+    )
+}
+
+struct Watcher {
+    api: Api,
+    sink: Sink,
+    target: Target,
+    path: String,
+    gone: Arc<Notify>,
+    listed: bool,
+    backoff: Backoff,
+}
+
+#[derive(Deserialize)]
+struct Event<'a> {
+    r#type: &'a str,
+    #[serde(borrow)]
+    object: &'a RawValue,
+}
+
+/// What is needed of any object in a watch, or of the status that ends one.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Envelope {
+    metadata: PageMeta,
+    code: Option<u16>,
+}
+
+impl Watcher {
+    async fn run(mut self) {
+        let mut is_first = true;
+        loop {
+            let (verb, error) = match self.list(std::mem::take(&mut is_first)).await {
+                Ok(version) => ("watch", self.follow(version).await),
+                Err(error) => ("list", error),
+            };
+            let Target { source, kind, namespace, .. } = &self.target;
+            let why = self.describe(verb, &error);
+            let coverage = if self.listed { Coverage::Stale } else { Coverage::Unreadable(why.clone()) };
+            match error {
+                // The place in the history has expired. That is routine, and a new list mends it.
+                ApiError::Status(410) => self.sink.coverage(*kind, namespace, Coverage::Stale).await,
+                _ => {
+                    self.sink.coverage(*kind, namespace, coverage).await;
+                    self.sink.health(source, &self.target.part(), Status::Down(why)).await;
+                }
+            }
+            if matches!(error, ApiError::Status(404)) {
+                self.gone.notify_one();
+            }
+            self.backoff.wait().await;
+        }
+    }
+
+    fn describe(&self, verb: &str, error: &ApiError) -> String {
+        let resource = self.target.kind.qualified();
+        let place = match self.target.namespace.as_str() {
+            "" => "in all namespaces".to_owned(),
+            namespace => format!("in the namespace {namespace}"),
+        };
+        match error {
+            ApiError::Status(403) => {
+                format!("no permission to {verb} {resource} {place}; grant list and watch on it")
+            }
+            ApiError::Status(401) | ApiError::Connection(_) | ApiError::Timeout => self.api.advice(error),
+            other => format!("cannot {verb} {resource} {place}: {other}"),
+        }
+    }
+
+    fn parse(&self, json: &str) -> Option<Fact> {
+        let Target { kind, version, .. } = self.target;
+        self.sink.recorder.record(|recording| recording.add_object(kind, version, json));
+        let json = json.as_bytes();
+        kind.parse(json).unwrap_or_else(|error| {
+            tracing::warn!("{}", malformed(kind, json, &error));
+            None
+        })
+    }
+
+    /// Returns the resource version to watch from.
+    ///
+    /// The first list may come from the server's cache, as client-go's does, which costs it a quarter of one from
+    /// etcd. A later one may not: a server that lags could take a verdict back in time, and the cache's one reply
+    /// may be what failed, by taking longer than the server allows.
+    async fn list(&self, from_cache: bool) -> Result<String, ApiError> {
+        let Target { kind, namespace, .. } = self.target.clone();
+        let (mut keys, mut place) =
+            (HashSet::new(), if from_cache { "&resourceVersion=0" } else { "" }.to_owned());
+        loop {
+            let path = format!("{}?limit={PAGE_SIZE}{place}{}", self.path, self.target.selector());
+            let PageMeta { r#continue, resource_version } = self.page(&path, &mut keys).await?;
+            if r#continue.is_empty() {
+                self.sink.send(Update::Listed { kind, namespace, keys }).await;
+                return Ok(resource_version);
+            }
+            place = format!("&continue={}", query_escape(&r#continue));
+        }
+    }
+
+    async fn page(&self, path: &str, keys: &mut HashSet<Key>) -> Result<PageMeta, ApiError> {
+        let (kind, mut reply) = (self.target.kind, self.api.open(path, PATIENCE).await?);
+        let (mut reader, mut facts) = (ListReader::default(), Vec::new());
+        let mut parse = |item: &str| {
+            let fact = self.parse(item);
+            keys.extend(match &fact {
+                Some(Fact::Object(object)) => Some(object.key.clone()),
+                // An object that has become malformed is not gone: what was known of it stays.
+                None if kind != kinds::EVENT => facts::identify(kind, item.as_bytes()),
+                _ => None,
+            });
+            fact
+        };
+        while let Some(chunk) = reply.chunk().await? {
+            reader.push(&chunk, |item| facts.extend(parse(item)))?;
+            if facts.len() >= PAGE_SIZE / 4 {
+                self.sink.send(Update::Facts(std::mem::take(&mut facts))).await;
+            }
+        }
+        let metadata = reader.finish(|item| facts.extend(parse(item)))?;
+        self.sink.send(Update::Facts(facts)).await;
+        Ok(metadata)
+    }
+
+    async fn follow(&mut self, mut version: String) -> ApiError {
+        let Target { source, kind, namespace, .. } = self.target.clone();
+        loop {
+            let seconds = WATCH_LENGTH.as_secs();
+            let query = format!(
+                "watch=true&allowWatchBookmarks=true&timeoutSeconds={seconds}{}",
+                self.target.selector()
+            );
+            let path = format!("{}?{query}&resourceVersion={}", self.path, query_escape(&version));
+            let opened = Instant::now();
+            let mut reply = match self.api.open(&path, WATCH_LENGTH + WATCH_GRACE).await {
+                Ok(reply) => reply,
+                Err(error) => return error,
+            };
+            self.listed = true;
+            self.sink.coverage(kind, &namespace, Coverage::Complete).await;
+            self.sink.health(source, &self.target.part(), Status::Up).await;
+            let mut line = Vec::new();
+            loop {
+                match on_the_beat(reply.line(&mut line, OBJECT_CAP)).await {
+                    Ok(true) => {}
+                    Ok(false) => break,
+                    // A proxy may cut a long request. The next one shows whether the server is gone.
+                    Err(ApiError::Connection(_)) => break,
+                    Err(error) => return error,
+                }
+                drop_managed_fields(&mut line);
+                if let Err(error) = self.handle(&line, &mut version).await {
+                    return error;
+                }
+            }
+            if opened.elapsed() < Duration::from_secs(2) {
+                self.backoff.wait().await;
+            } else {
+                self.backoff.reset();
+            }
+        }
+    }
+
+    async fn handle(&self, line: &[u8], version: &mut String) -> Result<(), ApiError> {
+        let Event { r#type, object } = serde_json::from_slice(line).map_err(|_| ApiError::Malformed)?;
+        let envelope: Envelope = serde_json::from_str(object.get()).unwrap_or_default();
+        let update = match r#type {
+            "ERROR" => return Err(ApiError::Status(envelope.code.unwrap_or(500))),
+            "ADDED" | "MODIFIED" => self.parse(object.get()).map(|fact| Update::Facts(vec![fact])),
+            // An Event that expires takes nothing back.
+            "DELETED" if self.target.kind != kinds::EVENT => {
+                facts::identify(self.target.kind, object.get().as_bytes()).map(Update::Gone)
+            }
+            _ => None,
+        };
+        if let Some(update) = update {
+            self.sink.send(update).await;
+        }
+        if !envelope.metadata.resource_version.is_empty() {
+            *version = envelope.metadata.resource_version;
+        }
+        Ok(())
+    }
+}

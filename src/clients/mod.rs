@@ -1,0 +1,73 @@
+//! Where facts come from. Each source reports its own health, and none ever writes to what it reads.
+
+pub mod beat;
+pub mod driver;
+pub mod files;
+pub mod kube;
+pub mod openstack;
+pub mod recording;
+pub mod tasks;
+
+use tokio::sync::mpsc;
+
+pub use tasks::Task;
+
+use crate::core::engine::Status;
+use crate::core::engine::Update;
+use crate::core::facts::store::Coverage;
+use crate::core::facts::{Kind, Object};
+use crate::core::judgement::EvidenceRequests;
+use recording::Recorder;
+
+/// What the judgements ask for now.
+pub type Requests = tokio::sync::watch::Receiver<EvidenceRequests>;
+
+/// The sources' end of the queue to the engine. It is short, so a fast source waits rather than fills memory.
+#[derive(Clone)]
+pub struct Sink {
+    queue: mpsc::Sender<Update>,
+    pub recorder: Recorder,
+}
+
+impl Sink {
+    pub fn channel(recorder: Recorder) -> (Self, mpsc::Receiver<Update>) {
+        let (queue, receiver) = mpsc::channel(64);
+        (Self { queue, recorder }, receiver)
+    }
+
+    /// Another queue, for a source that looks at its parts' updates before it passes them on.
+    pub fn side_channel(&self) -> (Self, mpsc::Receiver<Update>) {
+        Self::channel(self.recorder.clone())
+    }
+
+    /// The engine goes only at shutdown, when nothing is lost by dropping an update.
+    pub async fn send(&self, update: Update) {
+        let _ = self.queue.send(update).await;
+    }
+
+    /// These are now all the objects of a kind in a namespace.
+    pub async fn replace(&self, kind: Kind, namespace: &str, objects: Vec<Object>) {
+        let keys = objects.iter().map(|object| object.key.clone()).collect();
+        self.send(Update::objects(objects)).await;
+        self.send(Update::Listed { kind, namespace: namespace.into(), keys }).await;
+    }
+
+    pub async fn health(&self, source: &str, part: &str, status: Status) {
+        self.send(Update::Health { source: source.into(), part: part.into(), status }).await;
+    }
+
+    pub async fn coverage(&self, kind: Kind, namespace: &str, coverage: Coverage) {
+        self.send(Update::Coverage { kind, namespace: namespace.into(), coverage }).await;
+    }
+}
+
+/// Names a malformed object, and says what is wrong with it.
+pub fn malformed(kind: Kind, json: &[u8], error: &str) -> String {
+    let name = crate::core::facts::identify(kind, json).map_or_else(
+        || "with no name".to_owned(),
+        |key| {
+            if key.namespace.is_empty() { key.name.into() } else { format!("{}/{}", key.namespace, key.name) }
+        },
+    );
+    crate::core::causes::redact::clean(&format!("skipped {} {name}: {error}", kind.name()))
+}

@@ -1,0 +1,16 @@
+//! The placeholders that several platforms fill.
+
+use super::declare_placeholders;
+
+declare_placeholders! {
+    RESOURCE_NAME at 10 = "resource_name", "the name of the subject's top Kubernetes object";
+    RESOURCE_NAMESPACE at 20 = "resource_namespace", "the namespace of the subject's objects";
+    OBJECT_REF at 30 = "object_ref", "the object that holds the evidence, as kubectl takes it";
+    SERVER_ID at 50 = "server_id", "the server of the Machine at fault";
+    SECRET at 70 = "secret", "the Secret with the cloud credentials";
+    CONTROLLER at 80 = "controller", "the Deployment of the controller concerned";
+    CONTROLLER_NAMESPACE at 90 = "controller_namespace", "the namespace of that controller";
+    PROJECT_ID at 120 = "project_id", "the OpenStack project";
+    POD_NAME at 240 = "pod_name", "the pod that holds the evidence, while it exists";
+    CONTAINER_NAME at 250 = "container_name", "the container of that pod that ran last";
+}

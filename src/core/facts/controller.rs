@@ -1,0 +1,169 @@
+//! The controllers that do the provisioning: how each is recognised, and how its log reads.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::{PoisonError, RwLock};
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Key, Kind, Occurrence, kinds};
+use crate::core::causes::ErrorSource;
+
+pub struct ControllerSpec {
+    /// The name of its Deployment in a default installation. Bundles and the label `scope` hold it.
+    pub name: &'static str,
+    pub default_namespace: &'static str,
+    pub platform: &'static str,
+    /// The watch group that switches it on.
+    pub watch_group: &'static str,
+    /// A label and its value, which mark its Deployment under any name.
+    pub label: Option<(&'static str, &'static str)>,
+    /// Parts of the names of other programs, which would otherwise pass for it.
+    pub lookalikes: &'static [&'static str],
+    /// How the names end of other Deployments that its platform's judgement looks at.
+    pub related_deployments: &'static [&'static str],
+    /// For the errors in its log that name no object.
+    pub error_source: ErrorSource,
+    pub log: LogFormat,
+}
+
+impl ControllerSpec {
+    pub const fn new(platform: &'static str, default_namespace: &'static str, name: &'static str) -> Self {
+        Self {
+            name,
+            default_namespace,
+            platform,
+            watch_group: platform,
+            label: None,
+            lookalikes: &[],
+            related_deployments: &[],
+            error_source: ErrorSource::Kubernetes,
+            log: LogFormat::KLOG,
+        }
+    }
+}
+
+/// Reads a line, which comes with the kubelet's time if it has one.
+pub type LineReader = fn(&str, Option<Timestamp>) -> Option<Occurrence>;
+/// Reads a JSON line from the value of the field that names its object, its message and its time.
+pub type FieldReader = fn(&Value, &str, Option<Timestamp>) -> Option<Occurrence>;
+
+/// What a controller's log has beyond controller-runtime's usual lines. A saved log may not say whose it is, so all
+/// but `own_reader` apply to every log.
+pub struct LogFormat {
+    /// Replaces the usual readers, in a log that is known to be this controller's.
+    pub own_reader: Option<LineReader>,
+    /// How the messages begin that end a reconcile that worked.
+    pub successes: &'static [&'static str],
+    /// kopf's lines do not name the kind of their object, so each is filed under all of these.
+    pub kopf_kinds: &'static [Kind],
+    /// A field with which its JSON lines name their object, and the reader of such lines.
+    pub object_field: Option<(&'static str, FieldReader)>,
+    /// Text by which a saved log is known to be this controller's, where the file's name does not tell.
+    pub signature: Option<&'static str>,
+    /// A word in the names of the CRDs that it needs. It tells whose complaint of a missing kind a line is.
+    pub crd_word: Option<&'static str>,
+    /// Its errors can quote the private values of any object.
+    pub quotes_private_values: bool,
+}
+
+impl LogFormat {
+    pub const KLOG: Self = Self {
+        own_reader: None,
+        successes: &[],
+        kopf_kinds: &[],
+        object_field: None,
+        signature: None,
+        crd_word: None,
+        quotes_private_values: false,
+    };
+}
+
+#[derive(Clone, Copy)]
+pub struct Controller(pub &'static ControllerSpec);
+
+/// Every controller that can be found by name. Controllers are only ever added.
+static REGISTERED: RwLock<Vec<Controller>> = RwLock::new(Vec::new());
+
+impl Controller {
+    pub fn register(self) {
+        let mut registered = REGISTERED.write().unwrap_or_else(PoisonError::into_inner);
+        if !registered.contains(&self) {
+            registered.push(self);
+        }
+    }
+
+    pub fn all() -> Vec<Self> {
+        REGISTERED.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// The first registered controller that fits.
+    pub fn find(fits: impl Fn(&ControllerSpec) -> bool) -> Option<Self> {
+        let registered = REGISTERED.read().unwrap_or_else(PoisonError::into_inner);
+        registered.iter().copied().find(|controller| fits(controller.0))
+    }
+
+    /// From the name of a Deployment, one of its pods or a saved log. Helm may put a release name in front.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::find(|spec| {
+            let without_lookalikes = || {
+                spec.lookalikes.iter().fold(name.to_owned(), |name, lookalike| name.replace(lookalike, ""))
+            };
+            name.contains(spec.name) && without_lookalikes().contains(spec.name)
+        })
+    }
+
+    /// kubebuilder names the Service of `NAME-controller-manager`'s webhook `NAME-webhook-service`.
+    pub fn behind_webhook(service: &str) -> Option<Self> {
+        let prefix = service.strip_suffix("-webhook-service")?;
+        Self::find(|spec| spec.name.strip_suffix("-controller-manager") == Some(prefix))
+    }
+
+    pub fn spec(self) -> &'static ControllerSpec {
+        self.0
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0.name
+    }
+
+    pub fn platform(self) -> &'static str {
+        self.0.platform
+    }
+
+    pub fn default_namespace(self) -> &'static str {
+        self.0.default_namespace
+    }
+
+    /// The key under which errors about the controller as a whole are kept.
+    pub fn key(self) -> Key {
+        Key::new(kinds::CONTROLLER, "", self.name())
+    }
+}
+
+impl Ord for Controller {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.name().cmp(other.name())
+    }
+}
+
+impl PartialOrd for Controller {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Controller {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Controller {}
+
+impl fmt::Debug for Controller {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

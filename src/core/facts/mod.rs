@@ -1,0 +1,111 @@
+//! Small typed observations and their parsers. A live watch and a saved file both come through here.
+
+pub mod condition;
+pub mod controller;
+pub mod discovered;
+pub mod event;
+pub mod kind;
+pub mod kinds;
+pub mod logs;
+pub mod native;
+pub mod object;
+pub mod objects;
+pub mod quota;
+pub mod store;
+pub mod wire;
+
+pub use condition::{Condition, Conditions};
+pub use controller::Controller;
+
+pub use kind::Kind;
+pub use object::{Body, Key, Object};
+
+use jiff::Timestamp;
+
+/// Names and reasons are short, and this keeps most of them off the heap.
+pub type Str = compact_str::CompactString;
+
+/// The most that is kept of one message.
+pub const MAX_TEXT: usize = 4096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    Object(Box<Object>),
+    Occurrence(Occurrence),
+}
+
+impl From<Object> for Fact {
+    fn from(object: Object) -> Self {
+        Self::Object(Box::new(object))
+    }
+}
+
+/// Something that an Event or a log line says about an object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Occurrence {
+    pub about: Key,
+    pub outcome: Outcome,
+    pub origin: Origin,
+    pub text: String,
+    pub first: Option<Timestamp>,
+    pub last: Option<Timestamp>,
+}
+
+impl Occurrence {
+    /// The key under which it is kept. `None` if no judgement reads what is said about its object.
+    pub fn filed_under(&self) -> Option<Key> {
+        let Key { kind, name, .. } = &self.about;
+        let mut candidates = kind.subsets().into_iter().chain([*kind]);
+        let kind = candidates.find(|kind| (kind.spec().keeps_errors)(name))?;
+        Some(Key { kind, ..self.about.clone() })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Error,
+    /// One step worked. The next attempt may still fail as the last one did.
+    Progress,
+    /// A whole reconcile worked, so earlier errors are over.
+    Success,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Event,
+    Log,
+}
+
+/// What was read from inside a workload cluster.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Workload {
+    pub objects: Vec<Object>,
+    pub occurrences: Vec<Occurrence>,
+    /// Why the last attempt to read it failed. The objects are then those of an earlier one.
+    pub error: Option<String>,
+}
+
+impl Workload {
+    pub fn add(&mut self, fact: Fact) {
+        match fact {
+            Fact::Object(object) => self.objects.push(*object),
+            Fact::Occurrence(remark) => self.occurrences.push(remark),
+        }
+    }
+}
+
+/// The first `max` bytes of `text`, on a character boundary.
+pub fn head(text: &str, max: usize) -> &str {
+    &text[..text.floor_char_boundary(max)]
+}
+
+/// A time that may be UTC without saying so.
+pub fn utc(text: &str) -> Option<Timestamp> {
+    text.parse().ok().or_else(|| jiff::tz::TimeZone::UTC.to_timestamp(text.parse().ok()?).ok())
+}
+
+pub fn bounded(text: &str) -> String {
+    head(text, MAX_TEXT).to_owned()
+}
+
+pub use wire::{identify, read};

@@ -1,0 +1,276 @@
+//! Kubernetes' built-in kinds: the controllers' Deployments and pods, and what is read in a workload cluster.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::controller::ControllerSpec;
+use super::object::Pairs;
+use super::wire::{self, Ignored, Selector, Wire};
+use super::{Body, Condition, Conditions, Controller, Object, Str, bounded, kinds};
+
+const UNINITIALIZED_TAINT: &str = "node.cloudprovider.kubernetes.io/uninitialized";
+
+/// Waiting reasons that every pod passes through.
+const STARTING: &[&str] = &["ContainerCreating", "PodInitializing"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deployment {
+    /// `None` for a Deployment that is only related to a controller.
+    pub controller: Option<Controller>,
+    pub wanted: u32,
+    pub available: u32,
+    pub selector: Pairs,
+}
+
+impl Deployment {
+    pub fn selects(&self, pod: &Pod) -> bool {
+        !self.selector.0.is_empty() && pod.labels.contains_all(&self.selector)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pod {
+    pub uid: Str,
+    pub labels: Pairs,
+    pub phase: Str,
+    /// Init containers first.
+    pub containers: Vec<Container>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Container {
+    pub name: Str,
+    pub init: bool,
+    pub restarts: u32,
+    pub has_log: bool,
+    /// Why it is not running, where that is more than starting up.
+    pub trouble: Option<String>,
+    /// When the run that is going on began.
+    pub started: Option<Timestamp>,
+    pub last_run: Option<Box<LastRun>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LastRun {
+    pub reason: Str,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+}
+
+impl Pod {
+    pub fn trouble(&self) -> Option<String> {
+        self.containers.iter().find_map(|it| Some(format!("container {}: {}", it.name, it.trouble.as_ref()?)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// The cloud controller manager has yet to adopt it.
+    pub uninitialized: bool,
+    pub control_plane: bool,
+    pub addresses: Vec<Str>,
+}
+
+/// A claim or a Service: something that the cloud may have yet to provide.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub pending: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct DeploymentSpec {
+    replicas: Option<u32>,
+    selector: Selector,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct DeploymentStatus {
+    available_replicas: u32,
+    conditions: Vec<Condition>,
+}
+
+/// Keeps only controllers, as members of their usual name, and the Deployments that are related to one.
+pub fn deployment(json: &[u8]) -> Result<Option<Object>, String> {
+    let Wire { metadata, spec, status } = wire::read::<Wire<DeploymentSpec, DeploymentStatus>>(json)?;
+    let has_label = |(label, value): (&str, &str)| metadata.labels.get(label).is_some_and(|own| own == value);
+    let controller = Controller::find(|spec| spec.label.is_some_and(has_label))
+        .or_else(|| Controller::named(&metadata.name));
+    let is_related =
+        |spec: &ControllerSpec| spec.related_deployments.iter().any(|end| metadata.name.ends_with(end));
+    if controller.is_none() && Controller::find(is_related).is_none() {
+        return Ok(None);
+    }
+    let body = Deployment {
+        controller,
+        wanted: spec.replicas.unwrap_or(1),
+        available: status.available_replicas,
+        selector: wire::pairs(&spec.selector.match_labels),
+    };
+    let conditions = Conditions::new(status.conditions);
+    let mut object = metadata.into_object(kinds::DEPLOYMENT, conditions, body);
+    object.member_of = controller.map(|controller| controller.name().into());
+    Ok(Some(object))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct PodStatus {
+    phase: Str,
+    conditions: Vec<Condition>,
+    init_container_statuses: Vec<ContainerStatus>,
+    container_statuses: Vec<ContainerStatus>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ContainerStatus {
+    name: Str,
+    restart_count: u32,
+    state: ContainerState,
+    last_state: ContainerState,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ContainerState {
+    running: Option<Stop>,
+    waiting: Option<Stop>,
+    terminated: Option<Stop>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stop {
+    reason: Str,
+    message: String,
+    exit_code: i64,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
+}
+
+fn container(status: ContainerStatus, init: bool) -> Container {
+    let ContainerState { running, waiting, terminated } = status.state;
+    let has_log = running.is_some() || terminated.is_some() || status.restart_count > 0;
+    let waiting = waiting.filter(|stop| !STARTING.contains(&stop.reason.as_str()));
+    let trouble = waiting.or(terminated.filter(|stop| stop.exit_code != 0)).map(|stop| {
+        if stop.message.is_empty() {
+            stop.reason.into()
+        } else {
+            bounded(&format!("{}: {}", stop.reason, stop.message))
+        }
+    });
+    let last_run = (status.last_state.terminated)
+        .map(|it| Box::new(LastRun { reason: it.reason, started: it.started_at, finished: it.finished_at }));
+    let started = running.and_then(|run| run.started_at);
+    Container { name: status.name, init, restarts: status.restart_count, has_log, trouble, started, last_run }
+}
+
+pub fn pod(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, status, .. } = wire::read::<Wire<Ignored, PodStatus>>(json)?;
+    let init = status.init_container_statuses.into_iter().map(|status| container(status, true));
+    let main = status.container_statuses.into_iter().map(|status| container(status, false));
+    let body = Pod {
+        uid: metadata.uid.clone(),
+        labels: wire::pairs(&metadata.labels),
+        phase: status.phase,
+        containers: init.chain(main).collect(),
+    };
+    let mut object = metadata.into_object(kinds::POD, Conditions::new(status.conditions), body);
+    object.member_of = Some(object.key.namespace.clone());
+    Ok(object)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeSpec {
+    taints: Vec<Taint>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Taint {
+    key: Str,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeStatus {
+    addresses: Vec<Address>,
+    conditions: Vec<Condition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Address {
+    pub address: Str,
+}
+
+pub fn node(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, spec, status } = wire::read::<Wire<NodeSpec, NodeStatus>>(json)?;
+    let roles = ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"];
+    let body = Node {
+        control_plane: roles.iter().any(|role| metadata.labels.contains_key(*role)),
+        addresses: status.addresses.into_iter().map(|it| it.address).collect(),
+        uninitialized: spec.taints.iter().any(|taint| taint.key == UNINITIALIZED_TAINT),
+    };
+    Ok(metadata.into_object(kinds::NODE, Conditions::new(status.conditions), body))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClaimStatus {
+    phase: Str,
+}
+
+pub fn claim(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, status, .. } = wire::read::<Wire<Ignored, ClaimStatus>>(json)?;
+    let body = Request { pending: status.phase == "Pending" };
+    Ok(metadata.into_object(kinds::PERSISTENT_VOLUME_CLAIM, Conditions::default(), body))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ServiceSpec {
+    r#type: Str,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ServiceStatus {
+    load_balancer: Addresses,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Addresses {
+    ingress: Vec<IgnoredAny>,
+}
+
+pub fn service(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, spec, status } = wire::read::<Wire<ServiceSpec, ServiceStatus>>(json)?;
+    let pending = spec.r#type == "LoadBalancer" && status.load_balancer.ingress.is_empty();
+    Ok(metadata.into_object(kinds::SERVICE, Conditions::default(), Request { pending }))
+}
+
+impl Body for Deployment {}
+impl Body for Pod {}
+impl Body for Node {}
+impl Body for Request {}
+
+impl Object {
+    pub fn deployment(&self) -> Option<&Deployment> {
+        self.body()
+    }
+    pub fn pod(&self) -> Option<&Pod> {
+        self.body()
+    }
+    pub fn node(&self) -> Option<&Node> {
+        self.body()
+    }
+    pub fn request(&self) -> Option<&Request> {
+        self.body()
+    }
+}

@@ -1,0 +1,129 @@
+//! What is kept of an object.
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, Kind, Str};
+use crate::core::erased::Erased;
+use crate::core::scrub::PrivateValues;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub kind: Kind,
+    pub namespace: Str,
+    pub name: Str,
+}
+
+impl Key {
+    pub fn new(kind: Kind, namespace: &str, name: &str) -> Self {
+        Self { kind, namespace: namespace.into(), name: name.into() }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind.name(), self.name)
+    }
+}
+
+/// Labels or annotations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pairs(pub Box<[(Str, Str)]>);
+
+impl Pairs {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub fn contains_all(&self, wanted: &Pairs) -> bool {
+        wanted.0.iter().all(|(key, value)| self.get(key) == Some(value))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub key: Key,
+    /// The name under which its subject looks it up: for Cluster API, the Cluster's.
+    pub member_of: Option<Str>,
+    pub created: Option<Timestamp>,
+    pub deleted: Option<Timestamp>,
+    pub paused: bool,
+    pub conditions: Conditions,
+    pub body: Option<Arc<dyn Body>>,
+}
+
+/// The metadata that only a subject's top object needs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tags {
+    pub uid: Str,
+    pub labels: Pairs,
+    /// Only those under `stagewatch.io/`, without that prefix.
+    pub settings: Pairs,
+}
+
+/// What a platform keeps of an object beyond the fields that all objects have.
+pub trait Body: Erased {
+    /// `None` unless this can be a subject's top object.
+    fn tags(&self) -> Option<&Tags> {
+        None
+    }
+
+    /// The latest time that it mentions, for a fact whose times are not in conditions.
+    fn newest_time(&self) -> Option<Timestamp> {
+        None
+    }
+
+    /// The values that a bundle must not quote in errors from this object's namespace.
+    fn private_values(&self) -> Option<&PrivateValues> {
+        None
+    }
+}
+
+/// For an object whose metadata and conditions say it all.
+impl Body for () {}
+
+impl PartialEq for dyn Body {
+    fn eq(&self, other: &Self) -> bool {
+        Erased::equals(self, other)
+    }
+}
+
+impl Object {
+    /// Something that is not a Kubernetes object.
+    pub fn outside(key: Key, member_of: Option<Str>, body: impl Body) -> Self {
+        Self { body: Some(Arc::new(body)), ..Self::marker(key, member_of) }
+    }
+
+    /// Something whose key says it all.
+    pub fn marker(key: Key, member_of: Option<Str>) -> Self {
+        Self {
+            key,
+            member_of,
+            created: None,
+            deleted: None,
+            paused: false,
+            conditions: Conditions::default(),
+            body: None,
+        }
+    }
+
+    /// `None` if its body is of another type.
+    pub fn body<T: Body>(&self) -> Option<&T> {
+        let body: &dyn Any = self.body.as_deref()?;
+        body.downcast_ref()
+    }
+
+    pub fn shared_body<T: Body>(&self) -> Option<Arc<T>> {
+        let body: Arc<dyn Any + Send + Sync> = self.body.clone()?;
+        body.downcast().ok()
+    }
+
+    /// `None` unless this can be a subject's top object.
+    pub fn tags(&self) -> Option<&Tags> {
+        self.body.as_ref()?.tags()
+    }
+}

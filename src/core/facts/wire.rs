@@ -1,0 +1,117 @@
+//! The parts that all Kubernetes objects share, as they arrive. Fields that are not named are skipped unread.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::object::{Pairs, Tags};
+use super::{Body, Conditions, Key, Kind, Object, Str};
+
+pub const SETTING_PREFIX: &str = "stagewatch.io/";
+
+pub type Map = BTreeMap<Str, Str>;
+
+#[derive(Deserialize)]
+pub struct Wire<Spec: Default, Status: Default> {
+    pub metadata: Meta,
+    #[serde(default)]
+    pub spec: Spec,
+    #[serde(default)]
+    pub status: Status,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Meta {
+    pub name: Str,
+    #[serde(default)]
+    pub namespace: Str,
+    #[serde(default)]
+    pub uid: Str,
+    pub creation_timestamp: Option<Timestamp>,
+    pub deletion_timestamp: Option<Timestamp>,
+    #[serde(default)]
+    pub labels: Map,
+    #[serde(default)]
+    pub annotations: Map,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Reference {
+    pub kind: Str,
+    pub name: Str,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Selector {
+    pub match_labels: Map,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Ignored {}
+
+pub fn pairs(map: &Map) -> Pairs {
+    Pairs(map.iter().map(|(key, value)| (key.clone(), value.clone())).collect())
+}
+
+impl Meta {
+    pub fn tags(&self) -> Tags {
+        let settings = self.annotations.iter().filter_map(|(key, value)| {
+            key.strip_prefix(SETTING_PREFIX).map(|setting| (setting.into(), value.clone()))
+        });
+        Tags { uid: self.uid.clone(), labels: pairs(&self.labels), settings: Pairs(settings.collect()) }
+    }
+
+    pub fn into_object(self, kind: Kind, conditions: Conditions, body: impl Body) -> Object {
+        Object {
+            created: self.creation_timestamp,
+            deleted: self.deletion_timestamp,
+            conditions,
+            ..Object::outside(Key { kind, namespace: self.namespace, name: self.name }, None, body)
+        }
+    }
+}
+
+/// On failure the text is read a second time, to name the field. Tracking the path costs too much to do always.
+pub fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
+    // One check of the whole is much faster than the parser's check of each string.
+    let text = std::str::from_utf8(json).map_err(|_| "not valid UTF-8")?;
+    serde_json::from_str(text).map_err(|plain| {
+        match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)) {
+            Err(error) => format!("{}: {}", error.path(), complaint(error.inner())),
+            Ok(_) => complaint(&plain),
+        }
+    })
+}
+
+/// serde quotes the offending value, which may be a secret.
+fn complaint(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    let text = text.rsplit_once(" at line ").map_or(text.as_str(), |(before, _)| before);
+    match text.rsplit_once(", expected ") {
+        Some((_, wanted)) if wanted.starts_with("struct ") => "expected a map".to_owned(),
+        Some((_, wanted)) => format!("expected {wanted}"),
+        None if text.starts_with("missing field") => text.to_owned(),
+        None => "not a valid value".to_owned(),
+    }
+}
+
+/// The key of an object that may be malformed in any other way.
+pub fn identify(kind: Kind, json: &[u8]) -> Option<Key> {
+    #[derive(Deserialize)]
+    struct Name {
+        name: Str,
+        #[serde(default)]
+        namespace: Str,
+    }
+    #[derive(Deserialize)]
+    struct Named {
+        metadata: Name,
+    }
+    let Name { name, namespace } = serde_json::from_slice::<Named>(json).ok()?.metadata;
+    Some(Key { kind, namespace, name })
+}

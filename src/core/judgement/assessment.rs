@@ -1,0 +1,145 @@
+//! What a platform tells the engine about one subject. Text in here is not yet redacted.
+//!
+//! A judgement builds it from values that its parts return: one [`Progress`], and any number of [`Observations`],
+//! which only ever add to each other.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Finding, OptionalEvidence, Stage};
+use crate::core::causes::{Placeholder, Values};
+use crate::core::facts::object::Tags;
+use crate::core::report::{Identity, Observation, QuotaLine, Sample};
+
+#[derive(Debug, Default)]
+pub struct Assessment {
+    pub identity: Identity,
+    pub tags: Tags,
+    pub progress: Progress,
+    pub observations: Observations,
+}
+
+/// How far a subject has come.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub stages: Vec<StageProgress>,
+    /// `None` when no stage is known to be undone.
+    pub current: Option<Current>,
+    pub health: Health,
+    pub milestone: Milestone,
+    pub paused: bool,
+    /// Saved text gives no time for the trouble, and the moment of reading it is not one.
+    pub undated: bool,
+    /// The subject's own definition expects this stage to outlast its default budget. A setting still wins.
+    pub longer_budget: Option<(Stage, Duration)>,
+}
+
+impl Progress {
+    pub fn stage(&self) -> Option<Stage> {
+        self.current.map(|current| current.stage)
+    }
+
+    pub fn is_degraded(&self) -> bool {
+        matches!(self.health, Health::Degraded { .. })
+    }
+}
+
+/// Whether a subject has lost something that once worked.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Health {
+    #[default]
+    Intact,
+    /// What it is building may be the replacement for something lost. If it was degraded, it stays so.
+    MaybeRepairing,
+    Degraded {
+        /// `None` if the objects do not say. The clock then starts when the loss is first seen.
+        since: Option<Timestamp>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct StageProgress {
+    pub stage: Stage,
+    /// `None` where the evidence does not show it.
+    pub complete: Option<bool>,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+}
+
+impl StageProgress {
+    /// A stage whose times are not known.
+    pub fn untimed(stage: Stage, complete: Option<bool>) -> Self {
+        Self { stage, complete, started: None, finished: None }
+    }
+}
+
+/// The stage that a subject is in.
+#[derive(Clone, Copy, Debug)]
+pub struct Current {
+    pub stage: Stage,
+    /// `None` if the objects do not say. The clock then starts when the stage is first seen.
+    pub started: Option<Timestamp>,
+    /// For a stage whose budget is for time without progress.
+    pub progressed: Option<Timestamp>,
+    /// It is no stage, but a wait after the last one. The subject is ready until that wait is overdue.
+    pub after_last_stage: bool,
+    /// Something has given up waiting for the stage, so it is overdue whatever its clock says.
+    pub overdue: bool,
+}
+
+impl Current {
+    pub fn new(stage: Stage, started: Option<Timestamp>) -> Self {
+        Self { stage, started, progressed: None, after_last_stage: false, overdue: false }
+    }
+}
+
+/// A rough count of what has been built. Remembered evidence is dropped when it rises, or when the goal changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Milestone {
+    pub reached: u32,
+    pub goal: u32,
+}
+
+/// What one part of a judgement has found.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Observations {
+    /// Of findings that rank alike, the first becomes the cause.
+    pub findings: Vec<Finding>,
+    pub symptoms: Vec<Observation>,
+    /// Evidence that was not available.
+    pub missing: Vec<String>,
+    pub optional_evidence: Vec<OptionalEvidence>,
+    /// For the next steps of any cause.
+    pub values: Values,
+    pub samples: Vec<Sample>,
+    pub quotas: Vec<QuotaLine>,
+    /// Completes "Now in ...".
+    pub activity: String,
+}
+
+impl Observations {
+    /// Adds `later` after what is here. Where both have a value or an activity, that of `later` wins.
+    pub fn merge(&mut self, later: Observations) {
+        self.findings.extend(later.findings);
+        self.symptoms.extend(later.symptoms);
+        self.missing.extend(later.missing);
+        self.optional_evidence.extend(later.optional_evidence);
+        self.values.extend(later.values);
+        self.samples.extend(later.samples);
+        self.quotas.extend(later.quotas);
+        if !later.activity.is_empty() {
+            self.activity = later.activity;
+        }
+    }
+
+    pub fn symptom(&mut self, object: impl ToString, message: impl Into<String>) {
+        self.symptoms.push(Observation { object: object.to_string(), message: message.into() });
+    }
+
+    pub fn set(&mut self, placeholder: Placeholder, value: &str) {
+        self.values.set(placeholder, value);
+    }
+}

@@ -1,0 +1,20 @@
+//! What a platform judges with, and what it answers: facts and a time in, stages and candidate causes out.
+//!
+//! A platform does no I/O and applies no budget. The engine turns its assessment into a verdict.
+
+mod assessment;
+mod conditions;
+pub mod controllers;
+mod draft;
+mod finding;
+mod platform;
+mod request;
+mod view;
+
+pub use assessment::{Assessment, Current, Health, Milestone, Observations, Progress, StageProgress};
+pub use conditions::{condition_samples, word};
+pub use draft::Draft;
+pub use finding::{Evidence, Finding};
+pub use platform::{DELETION, Platform, Rank, Root, Stage, UPGRADE};
+pub use request::{EvidenceRequest, EvidenceRequests, OptionalEvidence, WorkloadRequest};
+pub use view::View;

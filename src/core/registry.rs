@@ -1,0 +1,172 @@
+//! What the platforms declare, gathered so that shared code can use it without naming them.
+//!
+//! Kinds, metrics, placeholders, catalogue files and dashboards each have a `position`, which orders them among those of all
+//! platforms: lower comes first. It keeps scrapes and generated files in a stable order.
+
+use serde_json::Value;
+
+use super::causes::{CatalogueFile, Code, Placeholder, codes, placeholders};
+use super::facts::store::Store;
+use super::facts::{Controller, Kind, Object, kinds};
+use super::grafana::{Dashboard, Rows};
+use super::judgement::{Platform, Root};
+use super::report::{Metric, metrics};
+use super::settings::Settings;
+
+/// The part of an integration that is plain data and pure functions.
+pub struct Declarations {
+    pub platforms: &'static [Platform],
+    pub kinds: &'static [&'static [Kind]],
+    pub watch_groups: &'static [WatchGroup],
+    pub controllers: &'static [Controller],
+    pub metrics: &'static [&'static [Metric]],
+    pub catalogue: &'static [CatalogueFile],
+    /// The causes that its code names. The catalogue must have an entry for each.
+    pub codes: &'static [Code],
+    pub placeholders: &'static [Placeholder],
+    pub stored_facts: &'static [StoredFacts],
+    pub dashboards: &'static [Dashboard],
+    pub dashboard_rows: &'static [Rows],
+}
+
+impl Declarations {
+    pub const NONE: Self = Self {
+        platforms: &[],
+        kinds: &[],
+        watch_groups: &[],
+        controllers: &[],
+        metrics: &[],
+        catalogue: &[],
+        codes: &[],
+        placeholders: &[],
+        stored_facts: &[],
+        dashboards: &[],
+        dashboard_rows: &[],
+    };
+}
+
+/// Kinds that are watched together in the management cluster. The chart grants a group's kinds as one.
+#[derive(Debug)]
+pub struct WatchGroup {
+    /// Its value in `kubernetes.platforms`.
+    pub name: &'static str,
+    pub kinds: &'static [Kind],
+    /// None of the group is watched unless the API server has all of these.
+    pub requires: &'static [Kind],
+    /// Another group that must be switched on beside this one, and why.
+    pub needs: Option<(&'static str, &'static str)>,
+}
+
+/// Facts that the state file keeps, because a restart may not be able to read them again.
+pub struct StoredFacts {
+    /// Their key at the top of the state file.
+    pub key: &'static str,
+    /// A change to an object of this kind has the state file written.
+    pub kind: Kind,
+    /// `None` leaves the key out.
+    pub save: fn(&Store) -> Option<Value>,
+    pub restore: fn(&Value, &Settings) -> serde_json::Result<Vec<Object>>,
+    /// False for facts of which a bundle's documents hold a fresher copy.
+    pub in_bundle_state: bool,
+}
+
+const SHARED: Declarations = Declarations {
+    kinds: &[kinds::KUBERNETES, kinds::OTHERS],
+    metrics: &[metrics::COMMON, metrics::QUOTAS],
+    codes: codes::ALL,
+    placeholders: placeholders::ALL,
+    ..Declarations::NONE
+};
+
+pub struct Registry {
+    declarations: Vec<&'static Declarations>,
+    metrics: Vec<Metric>,
+}
+
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_list().entries(self.platforms().map(|platform| platform.name)).finish()
+    }
+}
+
+impl Registry {
+    /// Also makes the kinds and controllers known by name to the parsers, for the rest of the process.
+    pub fn new(integrations: impl IntoIterator<Item = &'static Declarations>) -> Self {
+        let declarations: Vec<_> = [&SHARED].into_iter().chain(integrations).collect();
+        let groups = declarations.iter().flat_map(|declared| declared.metrics);
+        let mut metrics: Vec<Metric> = groups.flat_map(|group| group.iter().copied()).collect();
+        metrics.sort();
+        let registry = Self { declarations, metrics };
+        registry.kinds().for_each(Kind::register);
+        registry.controllers().for_each(Controller::register);
+        registry
+    }
+
+    fn each<T: 'static>(&self, list: fn(&Declarations) -> &'static [T]) -> impl Iterator<Item = &'static T> {
+        self.declarations.iter().flat_map(move |declared| list(declared))
+    }
+
+    pub fn platforms(&self) -> impl Iterator<Item = &'static Platform> {
+        self.each(|declared| declared.platforms)
+    }
+
+    pub fn platform(&self, name: &str) -> Option<&'static Platform> {
+        self.platforms().find(|platform| platform.name == name)
+    }
+
+    /// The platform whose subjects can have an object of this kind at their top.
+    pub fn root(&self, kind: Kind) -> Option<(&'static Platform, &'static Root)> {
+        self.platforms().find_map(|platform| {
+            let root = platform.roots.iter().find(|root| root.kind == kind)?;
+            Some((platform, root))
+        })
+    }
+
+    /// The declared kinds. [`Kind::all`] also has those that were registered at run time.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.each(|declared| declared.kinds).flat_map(|group| group.iter().copied())
+    }
+
+    pub fn watch_groups(&self) -> impl Iterator<Item = &'static WatchGroup> {
+        self.each(|declared| declared.watch_groups)
+    }
+
+    pub fn controllers(&self) -> impl Iterator<Item = Controller> {
+        self.each(|declared| declared.controllers).copied()
+    }
+
+    /// In the order of a scrape.
+    pub fn metrics(&self) -> &[Metric] {
+        &self.metrics
+    }
+
+    /// In the order in which their patterns are tried.
+    pub fn catalogue_files(&self) -> Vec<&'static CatalogueFile> {
+        let mut files: Vec<_> = self.each(|declared| declared.catalogue).collect();
+        files.sort_by_key(|file| file.position);
+        files
+    }
+
+    pub fn codes(&self) -> impl Iterator<Item = Code> {
+        self.each(|declared| declared.codes).copied()
+    }
+
+    /// In the order of the manual's table.
+    pub fn placeholders(&self) -> Vec<Placeholder> {
+        let mut all: Vec<_> = self.each(|declared| declared.placeholders).copied().collect();
+        all.sort_by_key(|placeholder| placeholder.position);
+        all
+    }
+
+    pub fn dashboards(&self) -> impl Iterator<Item = &'static Dashboard> {
+        self.each(|declared| declared.dashboards)
+    }
+
+    pub fn dashboard_rows(&self) -> impl Iterator<Item = &'static Rows> {
+        self.each(|declared| declared.dashboard_rows)
+    }
+
+    pub fn stored_facts(&self) -> impl Iterator<Item = &'static StoredFacts> {
+        self.each(|declared| declared.stored_facts)
+    }
+}

@@ -1,0 +1,55 @@
+//! The gauges that all platforms share.
+
+use super::metric::{QUOTA_LABELS, declare_metrics};
+
+declare_metrics! {
+    COMMON at 0;
+    BUILD_INFO = "build_info", fleet, ["version"],
+        "The version of stagewatch. Always 1.";
+    SOURCE_UP = "source_up", fleet, ["source"],
+        "1 if the source can be read, 0 if it cannot.";
+    SOURCE_LAST_SUCCESS = "source_last_success_timestamp_seconds", fleet, ["source"],
+        "When the source last answered in full.";
+    CONTROLLER_UP = "controller_up", fleet, ["controller", "scope", "controller_namespace", "platform"],
+        "1 if an installed controller has an available replica, 0 if it has none.";
+    STAGE_BUDGET = "stage_budget_seconds", fleet, ["platform", "stage"],
+        "How long the stage may take, unless a namespace or a subject has its own budget.";
+    SUBJECT_INFO = "subject_info", subject, ["project_id", "version", "resource_name"],
+        "One series for each thing that is being provisioned. Always 1.";
+    SUBJECT_STATE = "subject_state", subject, ["state"],
+        "1 for the subject's current state, 0 for the others.";
+    SUBJECT_PROGRESS = "subject_progress_ratio", subject, [],
+        "The stages that are done, as a share of all.";
+    STAGE_COMPLETE = "stage_complete", subject, ["stage"],
+        "1 if the stage is done, 0 if it is not. Absent if the evidence does not show it.";
+    STAGE_STARTED = "stage_started_timestamp_seconds", subject, ["stage"],
+        "When the current stage began.";
+    STAGE_DURATION = "stage_duration_seconds", subject, ["stage"],
+        "How long the current stage has run, or what a finished one took, where known.";
+    STUCK = "stuck_seconds", subject, ["stage"],
+        "How long a stuck, failed or degraded subject has made no progress.";
+    CAUSE_INFO = "cause_info", subject, ["stage", "cause", "scope"],
+        "The root cause, present only while it deserves an alert. Always 1.";
+    CAUSE_EVIDENCE = "cause_evidence_info", subject, ["cause", "object", "detail", "message"],
+        "The evidence for the root cause, with a label for each value that its next steps use. Always 1.";
+    CAUSE_SINCE = "cause_since_timestamp_seconds", subject, [],
+        "When the root cause was first seen or, if its evidence has no time, when the subject last made progress.";
+    CONDITION = "condition", subject, ["kind", "object", "condition", "status", "reason"],
+        "1 if the condition is abnormal, 0 if it is normal, whichever of True and False that is for its type.";
+}
+
+declare_metrics! {
+    QUOTAS at 80;
+    QUOTA_LIMIT = "quota_limit", fleet, QUOTA_LABELS,
+        "The project's limit, in the service's own unit, as last polled. +Inf if it is unlimited.";
+    QUOTA_USED = "quota_used", fleet, QUOTA_LABELS,
+        "What the project uses, as last polled.";
+    QUOTA_HEADROOM = "quota_headroom", fleet, QUOTA_LABELS,
+        "The limit less what is used and reserved. +Inf if it is unlimited, and negative if usage is over the limit.";
+    QUOTA_SHORTFALL = "quota_shortfall", subject, QUOTA_LABELS,
+        "What the subject has yet to create, less the headroom. Present only where that is positive.";
+    UPGRADE_ROOM = "upgrade_room", subject, [],
+        "1 if a ready cluster's quotas have room for the extra Machine of an upgrade or repair, 0 if they have not.";
+    UPGRADE_SHORTFALL = "upgrade_shortfall", subject, QUOTA_LABELS,
+        "What that extra Machine needs, less the headroom. Present only where that is positive.";
+}

@@ -1,0 +1,279 @@
+//! The verdicts, as everything downstream reads them. All text in here has been redacted.
+
+pub mod exposition;
+pub mod metric;
+pub mod metrics;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::causes::{Code, Owner, Values};
+use super::facts::quota::{Quotas, Service};
+use super::facts::{Key, Str};
+use exposition::Encoded;
+pub use metric::{Metric, Sample};
+
+/// In the order of the terminal and the web page: worst first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    Degraded,
+    Failed,
+    Stuck,
+    #[default]
+    Unknown,
+    Progressing,
+    Deleting,
+    Paused,
+    Ready,
+}
+
+impl State {
+    pub const ALL: [State; 8] = [
+        State::Degraded,
+        State::Failed,
+        State::Stuck,
+        State::Unknown,
+        State::Progressing,
+        State::Deleting,
+        State::Paused,
+        State::Ready,
+    ];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            State::Degraded => "degraded",
+            State::Failed => "failed",
+            State::Stuck => "stuck",
+            State::Unknown => "unknown",
+            State::Progressing => "progressing",
+            State::Deleting => "deleting",
+            State::Paused => "paused",
+            State::Ready => "ready",
+        }
+    }
+
+    pub fn is_alarming(self) -> bool {
+        matches!(self, State::Degraded | State::Failed | State::Stuck)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Identity {
+    pub platform: Str,
+    pub namespace: Str,
+    pub name: Str,
+    /// Set where names can repeat.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub id: Str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub project_id: Str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub version: Str,
+    /// The name of its top Kubernetes object.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub resource_name: Str,
+}
+
+impl Identity {
+    /// As a person would write it.
+    pub fn title(&self) -> String {
+        if self.namespace.is_empty() {
+            self.name.to_string()
+        } else {
+            format!("{}/{}", self.namespace, self.name)
+        }
+    }
+
+    pub fn answers_to(&self, name: &str) -> bool {
+        !name.is_empty()
+            && ([&self.name, &self.id, &self.resource_name].contains(&&name.into()) || self.title() == name)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Subject {
+    #[serde(flatten)]
+    pub identity: Identity,
+    pub state: State,
+    pub stage: Option<Str>,
+    pub cause: Option<Diagnosis>,
+    /// When an alarming subject last made progress, where that is known.
+    pub stuck_since: Option<Timestamp>,
+    /// Whether its cause deserves an alert now.
+    pub alerting: bool,
+    pub ignored: bool,
+    /// It has made no progress for so long that it is no longer news.
+    pub long_stuck: bool,
+    pub stages: Vec<Stage>,
+    /// What it is busy with inside its stage, such as an Ansible task.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub activity: String,
+    pub symptoms: Vec<Observation>,
+    pub missing_evidence: Vec<String>,
+    /// The quotas that it needs, or that it lacks room in.
+    pub quotas: Vec<QuotaLine>,
+    /// Settings on the subject that could not be used, and limits that it has passed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Conditions, and the platform's own gauges. Empty once it is published.
+    #[serde(skip)]
+    pub samples: Vec<Sample>,
+}
+
+impl Subject {
+    pub fn current_stage(&self) -> Option<&Stage> {
+        self.stages.iter().find(|stage| Some(&stage.name) == self.stage.as_ref())
+    }
+
+    pub fn progress(&self) -> f64 {
+        let done = self.stages.iter().filter(|stage| stage.complete == Some(true)).count();
+        done as f64 / self.stages.len().max(1) as f64
+    }
+
+    /// So far for the current stage, and what it took for one that is done.
+    pub fn seconds_in(&self, stage: &Stage, now: Timestamp) -> Option<i64> {
+        let end = if Some(&stage.name) == self.stage.as_ref() { now } else { stage.finished? };
+        Some(seconds_between(stage.started?, end))
+    }
+}
+
+pub fn seconds_between(start: Timestamp, end: Timestamp) -> i64 {
+    (end.as_second() - start.as_second()).max(0)
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stage {
+    pub name: Str,
+    /// `None` where the evidence does not show it.
+    pub complete: Option<bool>,
+    pub started: Option<Timestamp>,
+    pub finished: Option<Timestamp>,
+    pub budget_seconds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub code: Code,
+    pub meaning: String,
+    pub definite: bool,
+    pub owner: Owner,
+    pub scope: String,
+    pub object: String,
+    pub detail: String,
+    pub message: String,
+    pub since: Option<Timestamp>,
+    /// The objects above the one that holds the evidence, from the top, and what each says.
+    pub chain: Vec<Observation>,
+    /// `steps`, each as one line.
+    pub next_steps: Vec<String>,
+    pub steps: Vec<NextStep>,
+    /// What was filled into the steps.
+    pub values: Values,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NextStep {
+    pub text: String,
+    pub command: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Observation {
+    pub object: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct QuotaLine {
+    pub service: Service,
+    pub resource: Str,
+    /// `None` is unlimited.
+    pub limit: Option<i64>,
+    /// With what is reserved.
+    pub used: i64,
+    /// What the subject has yet to create.
+    pub needed: Option<i64>,
+    pub shortfall: i64,
+}
+
+/// The values of `metric::QUOTA_LABELS`.
+pub fn quota_labels<'a>(quotas: &'a Quotas, resource: &'a str) -> [&'a str; 6] {
+    let project = &quotas.project;
+    [&project.cloud, &project.region, &project.id, &project.name, quotas.service.name(), resource]
+}
+
+/// One service's quotas for one project, and their samples.
+#[derive(Debug)]
+pub struct PublishedQuotas {
+    pub quotas: Arc<Quotas>,
+    pub encoded: Encoded,
+}
+
+impl PublishedQuotas {
+    pub fn new(quotas: Arc<Quotas>) -> Self {
+        Self { encoded: exposition::encode_quotas(&quotas), quotas }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceHealth {
+    pub name: Str,
+    pub up: bool,
+    pub error: Option<String>,
+    pub last_success: Option<Timestamp>,
+}
+
+/// A subject and its samples, which are kept only in their encoded form.
+#[derive(Debug, PartialEq)]
+pub struct Published {
+    pub subject: Subject,
+    pub encoded: Encoded,
+}
+
+impl Published {
+    pub fn new(subject: Subject, with_message: bool) -> Self {
+        Self {
+            encoded: exposition::encode(&subject, with_message),
+            subject: Subject { samples: Vec::new(), ..subject },
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// Every source has loaded once, or failed.
+    pub loaded: bool,
+    /// By the key of the subject's top object.
+    pub subjects: BTreeMap<Key, Arc<Published>>,
+    pub quotas: BTreeMap<Key, Arc<PublishedQuotas>>,
+    pub sources: Vec<SourceHealth>,
+    /// Gauges that belong to no subject.
+    pub samples: Arc<Vec<Sample>>,
+}
+
+impl Report {
+    /// Ignored subjects come last. Among the alarming, the newest incident leads: old wrecks are known already.
+    pub fn worst_first(&self) -> Vec<&Subject> {
+        let mut subjects: Vec<_> = self.subjects.values().map(|published| &published.subject).collect();
+        subjects.sort_by_key(|it| {
+            let Identity { platform, namespace, name, .. } = &it.identity;
+            (
+                it.ignored,
+                !it.state.is_alarming(),
+                it.long_stuck,
+                it.state,
+                std::cmp::Reverse(it.stuck_since),
+                platform,
+                namespace,
+                name,
+            )
+        });
+        subjects
+    }
+}

@@ -1,0 +1,74 @@
+//! Kubernetes objects. A spec can hold files, variables and Helm values, so only the fields that their kind reads stay.
+
+use serde_json::Value;
+
+use super::{before_quoted_object, keep_only};
+use crate::core::facts::Kind;
+use crate::core::facts::kind::BundleFields;
+use crate::core::facts::wire::SETTING_PREFIX;
+
+const METADATA: &[&str] = &[
+    "name",
+    "namespace",
+    "uid",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "generation",
+    "labels",
+    "annotations",
+    "finalizers",
+    "ownerReferences",
+];
+
+/// Takes an object that says what kind it is, or a list of such objects. Of an unknown kind no spec is kept.
+pub fn prune(object: &mut Value) {
+    prune_as(kind_of(object), object);
+}
+
+/// Takes an object of a known kind, or a list of such objects.
+pub fn prune_kind(kind: Kind, object: &mut Value) {
+    prune_as(Some(kind), object);
+}
+
+/// For an object, or a reference to one.
+fn kind_of(object: &Value) -> Option<Kind> {
+    let name = object["kind"].as_str()?;
+    Kind::find(object["apiVersion"].as_str()?, name.strip_suffix("List").unwrap_or(name))
+}
+
+fn prune_as(kind: Option<Kind>, object: &mut Value) {
+    let kept = kind.map_or(BundleFields::STATUS_ONLY, |kind| kind.spec().in_bundle);
+    let Some(fields) = object.as_object_mut() else { return };
+    fields.retain(|name, _| !["binaryData", "stringData"].contains(&name.as_str()));
+    for (name, value) in fields {
+        match (name.as_str(), value) {
+            ("items", Value::Array(items)) => {
+                items.iter_mut().for_each(|item| prune_as(kind_of(item).or(kind), item));
+            }
+            ("metadata", metadata) => prune_metadata(metadata, &kept),
+            ("spec", spec) => keep_only(spec, kept.spec, &["matchLabels"]),
+            ("data", data) => keep_only(data, kept.spec, &[]),
+            ("status", Value::Object(status)) => {
+                status.retain(|name, _| !kept.status_left_out.contains(&name.as_str()))
+            }
+            _ => {}
+        }
+    }
+    (kept.prune)(object);
+
+    let may_quote =
+        kind_of(&object["involvedObject"]).is_some_and(|kind| kind.spec().in_bundle.quoted_in_events);
+    if may_quote && let Some(Value::String(message)) = object.get_mut("message") {
+        message.truncate(before_quoted_object(message).len());
+    }
+}
+
+/// Most annotations go, as some repeat the spec: the last applied configuration, for one.
+fn prune_metadata(metadata: &mut Value, kept: &BundleFields) {
+    keep_only(metadata, &[], METADATA);
+    if let Some(Value::Object(annotations)) = metadata.get_mut("annotations") {
+        annotations.retain(|name, _| {
+            name.starts_with(SETTING_PREFIX) || kept.annotations.iter().any(|start| name.starts_with(start))
+        });
+    }
+}

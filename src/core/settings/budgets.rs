@@ -1,0 +1,35 @@
+//! How long a stage may take. The narrowest setting wins: the subject's, its namespace's, the site's, the default.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use super::Span;
+use crate::core::judgement::{Platform, Stage};
+use crate::core::registry::Registry;
+
+/// By platform and stage.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Budgets(BTreeMap<String, BTreeMap<String, Span>>);
+
+impl Budgets {
+    pub(super) fn get(&self, platform: &Platform, stage: Stage) -> Option<Duration> {
+        Some(self.0.get(platform.name)?.get(stage.name())?.0)
+    }
+
+    pub fn check(&self, registry: &Registry) -> Result<()> {
+        for (name, stages) in &self.0 {
+            let Some(platform) = registry.platform(name) else {
+                let known: Vec<_> = registry.platforms().map(|platform| platform.name).collect();
+                bail!("`{name}` is not a platform; these are: {}", known.join(", "));
+            };
+            if let Some(stage) = stages.keys().find(|stage| platform.stage(stage).is_none()) {
+                let known: Vec<_> = platform.stages.iter().map(|(stage, _)| stage.name()).collect();
+                bail!("`{stage}` is not a stage of {name}; these are: {}", known.join(", "));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,64 @@
+//! The part of the configuration that verdicts depend on.
+
+mod budgets;
+mod ignore;
+pub mod values;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub use budgets::Budgets;
+pub use ignore::Ignore;
+pub use values::{List, Span, listen_address};
+
+use super::erased::TypeMap;
+use super::judgement::{Platform, Stage};
+
+/// Where the facts come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    /// Sources fetch the evidence that is requested.
+    Live,
+    /// A bundle holds what live sources once fetched.
+    Replay,
+    #[default]
+    SavedFiles,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub mode: Mode,
+    pub budgets: Budgets,
+    pub namespace_budgets: BTreeMap<String, Budgets>,
+    pub definite_after: Duration,
+    pub degraded_after: Duration,
+    pub long_stuck_after: Duration,
+    pub ignore: Vec<Ignore>,
+    /// Conditions that are normal are exported too.
+    pub all_conditions: bool,
+    /// The error's text is exported as a label.
+    pub message_label: bool,
+    /// The insides of workload clusters may be read.
+    pub workload_evidence: bool,
+    /// The platforms' own settings, each of a type of its own.
+    pub of_platforms: TypeMap,
+}
+
+impl Settings {
+    /// Whether the facts were read from live sources, now or when a bundle was gathered.
+    pub fn is_live(&self) -> bool {
+        self.mode != Mode::SavedFiles
+    }
+
+    /// The budget that the configuration gives a stage: the namespace's, or else the site's.
+    pub fn configured_budget(&self, platform: &Platform, namespace: &str, stage: Stage) -> Option<Duration> {
+        let of_namespace =
+            self.namespace_budgets.get(namespace).and_then(|budgets| budgets.get(platform, stage));
+        of_namespace.or(self.budgets.get(platform, stage))
+    }
+
+    /// The budget of a stage where neither a namespace nor a subject has its own.
+    pub fn site_budget(&self, platform: &Platform, stage: Stage) -> Duration {
+        self.configured_budget(platform, "", stage).or(platform.default_budget(stage)).unwrap_or_default()
+    }
+}

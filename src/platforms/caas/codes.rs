@@ -1,0 +1,16 @@
+//! The causes that the judgement of Azimuth CaaS names. The catalogue also has those that only a text tells.
+
+use crate::core::causes::declare_codes;
+
+declare_codes! {
+    ANSIBLE_TASK_FAILED = "ansible_task_failed";
+    CLONE_FAILED = "clone_failed";
+    DEPENDENCIES_FAILED = "dependencies_failed";
+    HOST_UNREACHABLE = "host_unreachable";
+    IMAGE_PULL_FAILED = "image_pull_failed";
+    JOB_NOT_SCHEDULED = "job_not_scheduled";
+    JOB_TIMED_OUT = "job_timed_out";
+    LEASE_FAILED = "lease_failed";
+    POD_UNSCHEDULABLE = "pod_unschedulable";
+    SECRET_MISSING = "secret_missing";
+}

@@ -1,0 +1,13 @@
+//! Scenarios: documents in, verdicts out. Times are minutes since the cluster was created.
+
+mod blindness;
+mod budgets;
+mod changes;
+mod cloud_errors;
+mod controllers;
+mod memory;
+mod nodes;
+mod parsers;
+pub mod scene;
+mod state_file;
+mod working_cluster;

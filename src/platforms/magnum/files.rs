@@ -1,0 +1,26 @@
+//! Saved output of `openstack coe cluster show`, or of Magnum's list of clusters.
+
+use serde_json::Value;
+
+use super::facts::{self, Record};
+use crate::clients::files::{FileReader, Loader};
+
+pub struct MagnumFiles;
+
+impl FileReader for MagnumFiles {
+    fn read_document(&self, loader: &mut Loader, path: &str, document: &mut Value, _: Option<&str>) -> bool {
+        // A kubeconfig has `clusters` too, and an `apiVersion`.
+        if document["clusters"].is_array() && document.get("apiVersion").is_none() {
+            loader.document(path, document["clusters"].take(), None);
+            return true;
+        }
+        if !facts::is_record(document) {
+            return false;
+        }
+        match Record::parse("", document) {
+            Ok(record) => loader.keep([record.into_object()]),
+            Err(error) => loader.warn(path, &error),
+        }
+        true
+    }
+}

@@ -1,0 +1,55 @@
+//! Magnum, with either of its Cluster API drivers.
+
+pub mod bundle;
+pub mod codes;
+pub mod demo;
+pub mod facts;
+pub mod files;
+pub mod judgement;
+pub mod kinds;
+pub mod placeholders;
+pub mod stored;
+
+use crate::clients::files::FileReader;
+use crate::core::causes::CatalogueFile;
+use crate::core::registry::Declarations;
+use crate::platforms::integration::bundle::BundlePart;
+use crate::platforms::integration::{Demo, Integration};
+
+static DECLARATIONS: Declarations = Declarations {
+    platforms: &[judgement::PLATFORM],
+    kinds: &[kinds::ALL],
+    stored_facts: &[stored::CLUSTERS],
+    catalogue: &[CatalogueFile {
+        position: 40,
+        name: "magnum/causes.yaml",
+        text: include_str!("causes.yaml"),
+    }],
+    codes: codes::ALL,
+    placeholders: placeholders::ALL,
+    ..Declarations::NONE
+};
+
+pub struct Magnum;
+
+impl Integration for Magnum {
+    fn declarations(&self) -> &'static Declarations {
+        &DECLARATIONS
+    }
+
+    fn lists_subjects(&self, source: &str) -> bool {
+        source.ends_with("/magnum")
+    }
+
+    fn file_reader(&self) -> Option<&'static dyn FileReader> {
+        Some(&files::MagnumFiles)
+    }
+
+    fn bundle_part(&self) -> Option<&'static dyn BundlePart> {
+        Some(&bundle::ClustersPart)
+    }
+
+    fn add_to_demo(&self, demo: &mut Demo) {
+        demo::add(demo);
+    }
+}

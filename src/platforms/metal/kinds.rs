@@ -1,0 +1,116 @@
+//! The kinds of bare metal: Metal3's hosts, OpenShift's objects, Ironic's nodes and what an install leaves behind.
+
+use serde_json::Value;
+
+use super::facts::{host, openshift};
+use crate::core::causes::ErrorSource;
+use crate::core::facts::kind::{BundleFields, KindSpec, Resource, declare_kinds};
+pub use crate::core::facts::kinds::*;
+use crate::core::registry::WatchGroup;
+
+pub const HOST_GROUP: WatchGroup =
+    WatchGroup { name: "baremetal", kinds: &[BARE_METAL_HOST], requires: &[], needs: None };
+
+/// Apart from the hosts, because it needs rights outside any namespace. An OpenShift cluster that is not on bare
+/// metal is not watched.
+pub const OPENSHIFT_GROUP: WatchGroup = WatchGroup {
+    name: "openshift",
+    kinds: &[
+        OPENSHIFT_MACHINE,
+        OPENSHIFT_MACHINE_SET,
+        NODE,
+        CERTIFICATE_SIGNING_REQUEST,
+        CLUSTER_VERSION,
+        CLUSTER_OPERATOR,
+        OPENSHIFT_INFRASTRUCTURE,
+    ],
+    requires: &[BARE_METAL_HOST, OPENSHIFT_MACHINE],
+    needs: Some((HOST_GROUP.name, "an install is judged by its hosts")),
+};
+
+const MACHINE_API: &str = "machine.openshift.io";
+const CONFIG: &str = "config.openshift.io";
+const BETA: &[&str] = &["v1beta2", "v1beta1"];
+const V1: &[&str] = &["v1"];
+
+#[rustfmt::skip]
+const HOST_SPEC: &[&str] = &[
+    "online", "bmc", "credentialsName", "bootMACAddress", "image", "url", "customDeploy", "method",
+    "consumerRef", "apiVersion", "kind", "name", "namespace",
+];
+
+const fn of_openshift(name: &'static str, resource: Resource, spec: &'static [&'static str]) -> KindSpec {
+    KindSpec {
+        in_bundle: BundleFields::with_spec(spec),
+        ..KindSpec::served(name, resource, openshift::parse)
+    }
+}
+
+declare_kinds! {
+    OBJECTS at 20;
+    BARE_METAL_HOST = KindSpec {
+        event_outcome: |event| host::event_outcome(&event.reason, &event.message),
+        error_source: ErrorSource::Platform("baremetal_host"),
+        in_bundle: BundleFields {
+            annotations: &["baremetalhost.metal3.io/paused", "baremetalhost.metal3.io/detached"],
+            prune: drop_image_signatures,
+            ..BundleFields::with_spec(HOST_SPEC)
+        },
+        ..KindSpec::served("BareMetalHost", Resource::namespaced("metal3.io", "baremetalhosts", &["v1alpha1"]), |_, json| {
+            host::parse(json, false).map(Some)
+        })
+    };
+    OPENSHIFT_MACHINE = KindSpec {
+        stored_name: "OpenShiftMachine",
+        in_bundle: BundleFields { annotations: &["metal3.io/BareMetalHost"], ..BundleFields::with_spec(&["providerID"]) },
+        ..KindSpec::served("Machine", Resource::namespaced(MACHINE_API, "machines", BETA), openshift::parse)
+    };
+    OPENSHIFT_MACHINE_SET = KindSpec {
+        stored_name: "OpenShiftMachineSet",
+        ..of_openshift("MachineSet", Resource::namespaced(MACHINE_API, "machinesets", BETA), &["replicas"])
+    };
+    CLUSTER_VERSION = KindSpec {
+        implies: Some(INSTALL),
+        ..of_openshift("ClusterVersion", Resource::cluster_wide(CONFIG, "clusterversions", V1), &[])
+    };
+    CLUSTER_OPERATOR = of_openshift("ClusterOperator", Resource::cluster_wide(CONFIG, "clusteroperators", V1), &[]);
+    OPENSHIFT_INFRASTRUCTURE = KindSpec {
+        stored_name: "OpenShiftInfrastructure",
+        implies: Some(INSTALL),
+        ..of_openshift("Infrastructure", Resource::cluster_wide(CONFIG, "infrastructures", V1), &[])
+    };
+    CERTIFICATE_SIGNING_REQUEST = KindSpec {
+        file_hint: Some("csr"),
+        ..of_openshift(
+            "CertificateSigningRequest",
+            Resource::cluster_wide("certificates.k8s.io", "certificatesigningrequests", V1),
+            &["signerName", "username", "request"],
+        )
+    };
+    /// Never watched. All that is read of any ConfigMap is whether bootstrapping is complete.
+    CONFIG_MAP = of_openshift("ConfigMap", Resource::namespaced("", "configmaps", V1), &["status"]);
+}
+
+declare_kinds! {
+    FACTS at 80;
+    IRONIC_NODE = KindSpec::external("IronicNode");
+    /// The subject of an OpenShift install, which has no top object of its own.
+    INSTALL = KindSpec::external("Install");
+    /// The installer's log, or the mark that a log bundle was read.
+    INSTALL_FILE = KindSpec { implies: Some(INSTALL), ..KindSpec::external("InstallFile") };
+    /// The cluster's name in the installer's `metadata.json`.
+    INSTALL_METADATA = KindSpec::external("InstallMetadata");
+    /// A systemd unit or a container of the bootstrap machine.
+    BOOTSTRAP_UNIT = KindSpec::external("BootstrapUnit");
+    /// A host's boot callback.
+    BOOT = KindSpec::external("Boot");
+}
+
+/// The link to an image may be signed.
+fn drop_image_signatures(host: &mut Value) {
+    for path in ["/spec/image/url", "/status/provisioning/image/url"] {
+        if let Some(Value::String(url)) = host.pointer_mut(path) {
+            url.truncate(url.find('?').unwrap_or(url.len()));
+        }
+    }
+}

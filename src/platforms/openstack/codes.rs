@@ -1,0 +1,11 @@
+//! The causes that the judgement of an OpenStack cloud names. The catalogue also has those that only a text tells.
+
+use crate::core::causes::declare_codes;
+
+declare_codes! {
+    API_SERVER_UNREACHABLE = "api_server_unreachable";
+    BOOTSTRAP_FAILED = "bootstrap_failed";
+    NODE_NOT_JOINED = "node_not_joined";
+    QUOTA_EXCEEDED = "quota_exceeded";
+    SERVER_ERROR = "server_error";
+}

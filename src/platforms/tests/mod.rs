@@ -1,0 +1,4 @@
+//! Tests that span all integrations.
+
+mod catalogue;
+mod declarations;
