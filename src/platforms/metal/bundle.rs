@@ -14,14 +14,14 @@ use crate::core::facts::{Fact, Object};
 use crate::core::scrub;
 use crate::platforms::integration::bundle::{BundlePart, Contents, Draft};
 
-/// What a document is, as the index says it.
-#[derive(Clone, Serialize, Deserialize)]
+/// What a document is, as the bundle's index describes it.
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "holds", rename_all = "snake_case")]
-pub enum Holds {
+enum Holds {
     IronicNodes,
-    /// `superseded`: the cluster's API had fresher copies of any objects in it.
     InstallFile {
         path: String,
+        /// The cluster's API had fresher copies of any objects in the file.
         superseded: bool,
     },
 }
@@ -30,26 +30,17 @@ pub struct MetalPart;
 
 impl BundlePart for MetalPart {
     fn write(&self, draft: &mut Draft) {
-        let nodes: Vec<_> = draft.store.of_kind(kinds::IRONIC_NODE).filter_map(as_ironic_node).collect();
-        if !nodes.is_empty() {
-            draft.add_json("ironic/nodes.json", Holds::IronicNodes, json!({"nodes": nodes}), None);
-        }
-        let Some(folder) = draft.sections.get::<OpenShift>().install_dir else { return };
-        let superseded =
-            draft.listing.documents.iter().any(|document| document.description["holds"] == "objects");
-        for (path, text) in install_dir::files(&folder, draft.file_readers) {
-            let text = scrub_file(&path, &text);
-            let name = format!("install/{}", path.replace('/', "_"));
-            draft.add(&name, Holds::InstallFile { path, superseded }, text, None);
-        }
+        write_ironic_nodes(draft);
+        write_install_dir(draft);
     }
 
     fn read(&self, contents: &mut Contents) -> Result<Vec<Update>> {
         let mut updates = Vec::new();
-        for taken in contents.take() {
-            updates.push(match &taken.holds {
+        for taken in contents.take::<Holds>() {
+            match &taken.holds {
                 Holds::IronicNodes => {
-                    Update::objects(read_nodes(&taken.json()?).ok_or_else(|| taken.document.mismatch())?)
+                    let nodes = read_ironic_nodes(&taken.json()?).ok_or_else(|| taken.document.mismatch())?;
+                    updates.push(Update::objects(nodes));
                 }
                 Holds::InstallFile { path, superseded } => {
                     let mut loader = Loader::new(contents.file_readers, contents.time);
@@ -58,45 +49,81 @@ impl BundlePart for MetalPart {
                     if *superseded {
                         facts.retain(|fact| !is_watched_object(fact));
                     }
-                    Update::Facts(facts)
+                    updates.push(Update::Facts(facts));
                 }
-            });
+            }
         }
         Ok(updates)
     }
 }
 
+fn write_ironic_nodes(draft: &mut Draft) {
+    let nodes: Vec<_> = draft.store.of_kind(kinds::IRONIC_NODE).filter_map(as_ironic_json).collect();
+    if !nodes.is_empty() {
+        draft.add_json("ironic/nodes.json", Holds::IronicNodes, json!({"nodes": nodes}), None);
+    }
+}
+
+/// A node in the form of Ironic's API, so that the same parser reads it back.
+fn as_ironic_json(object: &Object) -> Option<Value> {
+    let node = object.body::<ironic::Node>()?;
+    Some(json!({
+        "uuid": object.key.name,
+        "name": node.name,
+        "created_at": object.created,
+        "provision_state": node.state,
+        "provision_updated_at": node.state_since,
+        "last_error": node.error,
+        "maintenance": node.maintenance,
+        "maintenance_reason": node.maintenance_reason,
+        "fault": node.fault,
+    }))
+}
+
+fn read_ironic_nodes(document: &Value) -> Option<Vec<Object>> {
+    document["nodes"].as_array()?.iter().map(|node| ironic::parse(node).ok()).collect()
+}
+
+fn write_install_dir(draft: &mut Draft) {
+    let Some(folder) = draft.sections.get::<OpenShift>().install_dir else { return };
+    let superseded =
+        draft.listing.documents.iter().any(|document| document.description["holds"] == "objects");
+    for (path, text) in install_dir::files(&folder, draft.file_readers) {
+        let name = format!("install/{}", path.replace('/', "_"));
+        let scrubbed = scrub_file(&path, &text);
+        draft.add(&name, Holds::InstallFile { path, superseded }, scrubbed, None);
+    }
+}
+
+/// Whether a fact is of a kind that is also read from the cluster's API. ConfigMaps never are.
 fn is_watched_object(fact: &Fact) -> bool {
     let Fact::Object(object) = fact else { return false };
     object.key.kind.resource().is_some() && object.key.kind != kinds::CONFIG_MAP
 }
 
-fn read_nodes(document: &Value) -> Option<Vec<Object>> {
-    document["nodes"].as_array()?.iter().map(|node| ironic::parse(node).ok()).collect()
-}
-
-fn as_ironic_node(object: &Object) -> Option<Value> {
-    let node = object.ironic_node()?;
-    Some(json!({
-        "uuid": object.key.name, "name": node.name, "created_at": object.created, "provision_state": node.state,
-        "provision_updated_at": node.state_since, "last_error": node.error, "maintenance": node.maintenance,
-        "maintenance_reason": node.maintenance_reason, "fault": node.fault,
-    }))
-}
-
-/// A file of an install directory or a log bundle.
+/// What a bundle may hold of a file from an install directory or a log bundle.
 pub fn scrub_file(name: &str, text: &str) -> String {
-    let Some(Ok(mut document)) = name.ends_with(".json").then(|| serde_json::from_str::<Value>(text)) else {
-        return scrub::logs::text(text.lines(), &[]);
-    };
+    if name.ends_with(".json")
+        && let Ok(document) = serde_json::from_str(text)
+    {
+        scrub_json(document)
+    } else {
+        scrub::logs::text(text.lines(), &[])
+    }
+}
+
+fn scrub_json(mut document: Value) -> String {
     match &mut document {
+        // The installer's `metadata.json`.
         Value::Object(fields) if fields.contains_key("infraID") => {
             fields.retain(|name, _| ["clusterName", "infraID"].contains(&name.as_str()));
         }
         Value::Object(fields) if fields.contains_key("apiVersion") => scrub::objects::prune(&mut document),
-        // `.masters.json`
+        // The installer's `.masters.json`.
         Value::Object(hosts) => {
-            hosts.values_mut().for_each(|host| scrub::objects::prune_kind(kinds::BARE_METAL_HOST, host))
+            for host in hosts.values_mut() {
+                scrub::objects::prune_kind(kinds::BARE_METAL_HOST, host);
+            }
         }
         _ => {}
     }

@@ -1,4 +1,4 @@
-//! The causes that the judgement of bare metal names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of bare metal names. The catalogue also has some that only its patterns find.
 
 use crate::core::causes::declare_codes;
 

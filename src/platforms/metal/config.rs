@@ -6,15 +6,18 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use url::Url;
 
-use crate::core::settings::Span;
+use crate::core::settings::{Span, listen_address};
+use crate::core::text::read_password;
 use crate::platforms::integration::section::Section;
+
+const MIN_TOKEN_LENGTH: usize = 16;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ironic {
-    /// A standalone Ironic, with no login or with `http_basic`.
+    /// The URL of a standalone Ironic, with no login or with `http_basic`.
     pub url: Option<String>,
-    /// Or an entry of `clouds.yaml`, for one behind Keystone.
+    /// In place of `url`: the entry of `clouds.yaml` for an Ironic behind Keystone.
     pub cloud: Option<String>,
     pub username: Option<String>,
     pub password_file: Option<PathBuf>,
@@ -51,23 +54,21 @@ pub struct OpenShift {
 #[serde(default, deny_unknown_fields)]
 pub struct BootCallback {
     pub listen_address: Option<String>,
-    /// Where hosts reach that listener.
+    /// The URL at which hosts reach the listener.
     pub url: Option<String>,
     pub token_file: Option<PathBuf>,
 }
 
 impl BootCallback {
-    /// It goes into a unit file and a header, so it is kept to plain characters.
+    /// Reads the token. It goes into a unit file and a header, so it is kept to plain characters.
     pub fn token(&self) -> Result<String> {
         let path = self.token_file.as_ref().context("boot_callback.token_file is not set")?;
-        let text = crate::core::text::read_password(path)
+        let text = read_password(path)
             .with_context(|| format!("boot_callback.token_file: cannot read {}", path.display()))?;
         let token = text.trim().to_owned();
-        if token.len() < 16
-            || !token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=".contains(&byte))
-        {
+        if token.len() < MIN_TOKEN_LENGTH || !is_alphanumeric_or(b"-_.+/=", &token) {
             bail!(
-                "{} must hold 16 or more letters and digits; make it with `openssl rand -hex 16`",
+                "{} must hold {MIN_TOKEN_LENGTH} or more letters and digits; make it with `openssl rand -hex 16`",
                 path.display()
             );
         }
@@ -75,9 +76,13 @@ impl BootCallback {
     }
 }
 
+fn is_alphanumeric_or(punctuation: &[u8], text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || punctuation.contains(&byte))
+}
+
 fn is_plain_url(text: &str) -> bool {
-    let plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:/[]".contains(&byte));
-    plain && Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()))
+    is_alphanumeric_or(b"-_.:/[]", text)
+        && Url::parse(text).is_ok_and(|url| ["http", "https"].contains(&url.scheme()))
 }
 
 fn check_url(key: &str, url: Option<&str>) -> Result<()> {
@@ -121,7 +126,7 @@ impl Section for BootCallback {
     fn check(&self) -> Result<()> {
         check_url("boot_callback.url", self.url.as_deref())?;
         if let Some(address) = &self.listen_address {
-            crate::core::settings::listen_address(address).context("boot_callback.listen_address")?;
+            listen_address(address).context("boot_callback.listen_address")?;
         }
         if (self.listen_address.is_some() || self.url.is_some()) && self.token_file.is_none() {
             bail!("boot_callback.token_file: the callback needs a shared token");

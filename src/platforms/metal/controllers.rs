@@ -9,14 +9,15 @@ use crate::core::facts::{Key, Occurrence, Origin, Outcome};
 
 pub const BAREMETAL_OPERATOR: Controller = Controller(&ControllerSpec {
     watch_group: kinds::HOST_GROUP.name,
-    // OpenShift's operator of this operator.
+    // OpenShift's cluster-baremetal-operator deploys this operator, and is not it.
     lookalikes: &["cluster-baremetal-operator"],
-    log: LogFormat { object_field: Some(("baremetalhost", waiting_host)), ..LogFormat::KLOG },
+    log: LogFormat { object_field: Some(("baremetalhost", host_waiting_for_ironic)), ..LogFormat::KLOG },
     ..ControllerSpec::new("baremetal_host", "baremetal-operator-system", "baremetal-operator")
 });
 
-/// The operator has no other way to say that Ironic is down, and says it at the level of information.
-fn waiting_host(host: &Value, message: &str, at: Option<Timestamp>) -> Option<Occurrence> {
+/// Reads the log line that is the operator's only sign that Ironic is down, though it has the level `info`. The line
+/// names its host either as `NAMESPACE/NAME` or as an object.
+fn host_waiting_for_ironic(host: &Value, message: &str, at: Option<Timestamp>) -> Option<Occurrence> {
     let (namespace, name) = match host.as_str() {
         Some(joined) => joined.split_once('/')?,
         None => (host["namespace"].as_str()?, host["name"].as_str()?),

@@ -36,7 +36,7 @@ fn counts(hosts: &Queries, installs: &Queries) -> [Panel; 4] {
     let count = |title, description, query: String, colour| {
         Panel::count(title, description, &hosts.count(&query), colour)
     };
-    let only = |state| format!("{} unless {}", hosts.in_state([state]), hosts.in_state(alarming()));
+    let untroubled = |state| format!("{} unless {}", hosts.in_state([state]), hosts.in_state(alarming()));
     [
         count(
             "Installs in trouble",
@@ -53,10 +53,10 @@ fn counts(hosts: &Queries, installs: &Queries) -> [Panel; 4] {
         count(
             "Hosts under way",
             "Hosts that are in a stage, and within its budget.",
-            only(State::Progressing),
+            untroubled(State::Progressing),
             BUSY,
         ),
-        count("Hosts ready", "Hosts that are in use, or spare.", only(State::Ready), GOOD),
+        count("Hosts ready", "Hosts that are in use, or spare.", untroubled(State::Ready), GOOD),
     ]
 }
 
@@ -80,8 +80,8 @@ fn install_table(context: &Context, queries: &Queries) -> Panel {
 fn nodes(context: &Context, queries: &Queries) -> Panel {
     let description = "The nodes that each install asks for. It can succeed with a worker missing.";
     Table::new(context, "Nodes", description)
-        .query(queries.merged(crate::platforms::capi::metrics::REPLICAS_DESIRED))
-        .query(queries.merged(crate::platforms::capi::metrics::REPLICAS_READY))
+        .query(queries.merged(metrics::REPLICAS_DESIRED))
+        .query(queries.merged(metrics::REPLICAS_READY))
         .columns([
             label("subject", "Cluster"),
             label("role", "Role"),

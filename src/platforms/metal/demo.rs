@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use super::Demo;
+use crate::platforms::integration::Demo;
 
 const NAMESPACE: &str = "openshift-machine-api";
 const NO_BMC: &str = "Failed to get power state for node 7c1d0a52-3b9e-4f60-a8d4-91e5c2f7b036. Error: Redfish connection \
@@ -22,9 +22,9 @@ fn object(
            "metadata": {"namespace": namespace, "name": name, "uid": name, "creationTimestamp": created}})
 }
 
-pub fn log(began: Timestamp) -> String {
-    let line = |(minutes, message): (i64, &str)| {
-        format!("time=\"{}\" level=info msg={message:?}\n", began - SignedDuration::from_mins(minutes))
+fn installer_log(began: Timestamp) -> String {
+    let line = |(minutes_ago, message): (i64, &str)| {
+        format!("time=\"{}\" level=info msg={message:?}\n", began - SignedDuration::from_mins(minutes_ago))
     };
     let milestones = [
         (131, "OpenShift Installer 4.18.9"),
@@ -36,9 +36,9 @@ pub fn log(began: Timestamp) -> String {
     milestones.map(line).concat()
 }
 
-pub fn documents(began: Timestamp) -> Vec<Value> {
+fn documents(began: Timestamp) -> Vec<Value> {
     let at = began - SignedDuration::from_mins(74);
-    let condition = |name: &str, holds: &str, reason: &str| json!({"conditions": [{"type": name, "status": holds, "reason": reason, "lastTransitionTime": at}]});
+    let condition = |name: &str, status: &str, reason: &str| json!({"conditions": [{"type": name, "status": status, "reason": reason, "lastTransitionTime": at}]});
     let host =
         |name: &str, spec, status| object("metal3.io/v1alpha1", "BareMetalHost", name, at, spec, status);
     let machine_api =
@@ -74,5 +74,5 @@ pub fn documents(began: Timestamp) -> Vec<Value> {
 
 pub fn add(demo: &mut Demo) {
     demo.files.document("demo", documents(demo.began).into(), None);
-    demo.files.add("install.log", &log(demo.began));
+    demo.files.add("install.log", &installer_log(demo.began));
 }

@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::facts::{host, openshift};
 use crate::core::causes::ErrorSource;
-use crate::core::facts::kind::{BundleFields, KindSpec, Resource, declare_kinds};
+use crate::core::facts::kind::{BundleFields, KindSpec, Parser, Resource, declare_kinds};
 pub use crate::core::facts::kinds::*;
 use crate::core::registry::WatchGroup;
 
 pub const HOST_GROUP: WatchGroup =
     WatchGroup { name: "baremetal", kinds: &[BARE_METAL_HOST], requires: &[], needs: None };
 
-/// Apart from the hosts, because it needs rights outside any namespace. An OpenShift cluster that is not on bare
+/// OpenShift's kinds are a group apart from the hosts, because they need rights outside any namespace. An OpenShift cluster that is not on bare
 /// metal is not watched.
 pub const OPENSHIFT_GROUP: WatchGroup = WatchGroup {
     name: "openshift",
@@ -39,56 +39,83 @@ const HOST_SPEC: &[&str] = &[
     "consumerRef", "apiVersion", "kind", "name", "namespace",
 ];
 
-const fn of_openshift(name: &'static str, resource: Resource, spec: &'static [&'static str]) -> KindSpec {
-    KindSpec {
-        in_bundle: BundleFields::with_spec(spec),
-        ..KindSpec::served(name, resource, openshift::parse)
-    }
+/// A kind of which a bundle keeps the status, and the fields of `spec` that are named.
+const fn with_spec(
+    name: &'static str,
+    resource: Resource,
+    spec: &'static [&'static str],
+    parse: Parser,
+) -> KindSpec {
+    KindSpec { in_bundle: BundleFields::with_spec(spec), ..KindSpec::served(name, resource, parse) }
 }
 
 declare_kinds! {
     OBJECTS at 20;
     BARE_METAL_HOST = KindSpec {
-        event_outcome: |event| host::event_outcome(&event.reason, &event.message),
+        event_outcome: host::event_outcome,
         error_source: ErrorSource::Platform("baremetal_host"),
         in_bundle: BundleFields {
-            annotations: &["baremetalhost.metal3.io/paused", "baremetalhost.metal3.io/detached"],
+            annotations: &[host::PAUSED_ANNOTATION, host::DETACHED_ANNOTATION],
             prune: drop_image_signatures,
             ..BundleFields::with_spec(HOST_SPEC)
         },
-        ..KindSpec::served("BareMetalHost", Resource::namespaced("metal3.io", "baremetalhosts", &["v1alpha1"]), |_, json| {
-            host::parse(json, false).map(Some)
-        })
+        ..KindSpec::served(
+            "BareMetalHost",
+            Resource::namespaced("metal3.io", "baremetalhosts", &["v1alpha1"]),
+            |_, json| host::parse(json).map(Some),
+        )
     };
     OPENSHIFT_MACHINE = KindSpec {
         stored_name: "OpenShiftMachine",
-        in_bundle: BundleFields { annotations: &["metal3.io/BareMetalHost"], ..BundleFields::with_spec(&["providerID"]) },
-        ..KindSpec::served("Machine", Resource::namespaced(MACHINE_API, "machines", BETA), openshift::parse)
+        in_bundle: BundleFields {
+            annotations: &[openshift::HOST_ANNOTATION],
+            ..BundleFields::with_spec(&["providerID"])
+        },
+        ..KindSpec::served("Machine", Resource::namespaced(MACHINE_API, "machines", BETA), openshift::machine)
     };
     OPENSHIFT_MACHINE_SET = KindSpec {
         stored_name: "OpenShiftMachineSet",
-        ..of_openshift("MachineSet", Resource::namespaced(MACHINE_API, "machinesets", BETA), &["replicas"])
+        ..with_spec(
+            "MachineSet",
+            Resource::namespaced(MACHINE_API, "machinesets", BETA),
+            &["replicas"],
+            openshift::machine_set,
+        )
     };
     CLUSTER_VERSION = KindSpec {
         implies: Some(INSTALL),
-        ..of_openshift("ClusterVersion", Resource::cluster_wide(CONFIG, "clusterversions", V1), &[])
+        ..KindSpec::served(
+            "ClusterVersion",
+            Resource::cluster_wide(CONFIG, "clusterversions", V1),
+            openshift::cluster_version,
+        )
     };
-    CLUSTER_OPERATOR = of_openshift("ClusterOperator", Resource::cluster_wide(CONFIG, "clusteroperators", V1), &[]);
+    CLUSTER_OPERATOR = KindSpec::served(
+        "ClusterOperator",
+        Resource::cluster_wide(CONFIG, "clusteroperators", V1),
+        openshift::cluster_operator,
+    );
     OPENSHIFT_INFRASTRUCTURE = KindSpec {
         stored_name: "OpenShiftInfrastructure",
         implies: Some(INSTALL),
-        ..of_openshift("Infrastructure", Resource::cluster_wide(CONFIG, "infrastructures", V1), &[])
+        ..KindSpec::served(
+            "Infrastructure",
+            Resource::cluster_wide(CONFIG, "infrastructures", V1),
+            openshift::infrastructure,
+        )
     };
     CERTIFICATE_SIGNING_REQUEST = KindSpec {
         file_hint: Some("csr"),
-        ..of_openshift(
+        ..with_spec(
             "CertificateSigningRequest",
             Resource::cluster_wide("certificates.k8s.io", "certificatesigningrequests", V1),
             &["signerName", "username", "request"],
+            openshift::csr,
         )
     };
     /// Never watched. All that is read of any ConfigMap is whether bootstrapping is complete.
-    CONFIG_MAP = of_openshift("ConfigMap", Resource::namespaced("", "configmaps", V1), &["status"]);
+    CONFIG_MAP =
+        with_spec("ConfigMap", Resource::namespaced("", "configmaps", V1), &["status"], openshift::config_map);
 }
 
 declare_kinds! {
@@ -106,7 +133,7 @@ declare_kinds! {
     BOOT = KindSpec::external("Boot");
 }
 
-/// The link to an image may be signed.
+/// Cuts the query from the URLs of a host's image, as it may hold a signature that grants access.
 fn drop_image_signatures(host: &mut Value) {
     for path in ["/spec/image/url", "/status/provisioning/image/url"] {
         if let Some(Value::String(url)) = host.pointer_mut(path) {

@@ -2,9 +2,10 @@
 
 use super::facts::journal;
 
-/// The groups of a must-gather that hold something which is read.
+/// The API groups of a must-gather that hold something which is read.
 const GROUPS: &[&str] =
     &["metal3.io", "machine.openshift.io", "config.openshift.io", "certificates.k8s.io", "core", "apps"];
+/// The resources of those groups that are read.
 const RESOURCES: &[&str] = &[
     "baremetalhosts",
     "machines",
@@ -15,9 +16,10 @@ const RESOURCES: &[&str] = &[
     "certificatesigningrequests",
     "nodes",
 ];
+/// The files that are read in a log bundle's `resources` folder.
 const BUNDLE_RESOURCES: &[&str] =
     &["nodes.json", "csr.json", "clusteroperators.json", "clusterversion.json", "configmaps.json"];
-/// Folders beside a must-gather's objects.
+/// The folders that a must-gather has beside its objects.
 const GATHERED_EXTRAS: &[&str] = &[
     "audit_logs",
     "etcd_info",
@@ -30,86 +32,105 @@ const GATHERED_EXTRAS: &[&str] = &[
     "pod_network_connectivity_check",
     "static-pods",
 ];
+/// The files that a must-gather writes about itself.
+const GATHER_RECORDS: &[&str] =
+    &["timestamp", "version", "event-filter.html", "gather.logs", "must-gather.logs"];
+/// The folders of a must-gather's namespace that are API groups though they have no dot, and the one for pods.
+const UNDOTTED_GROUPS: &[&str] = &["pods", "core", "apps", "batch", "autoscaling", "policy"];
+/// The file of a log bundle that holds the output of `systemctl --failed`.
+pub const FAILED_UNITS_FILE: &str = "failed-units.txt";
 
-fn parts(path: &str) -> Vec<&str> {
+fn components(path: &str) -> Vec<&str> {
     path.trim_end_matches(".gz").split('/').collect()
 }
 
-/// What follows the last folder whose name fits.
-fn below<'a>(parts: &'a [&'a str], fits: impl Fn(&str) -> bool) -> Option<&'a [&'a str]> {
-    let folders = &parts[..parts.len().saturating_sub(1)];
-    folders.iter().rposition(|part| fits(part)).map(|index| &parts[index + 1..])
+/// The part of a path that follows the last folder with a matching name.
+fn below<'a>(path: &'a [&'a str], is_match: impl Fn(&str) -> bool) -> Option<&'a [&'a str]> {
+    let (_, folders) = path.split_last()?;
+    let index = folders.iter().rposition(|folder| is_match(folder))?;
+    Some(&path[index + 1..])
 }
 
-pub fn is_in_bundle(path: &str) -> bool {
-    let parts = parts(path);
-    parts.windows(2).any(|pair| pair[0] == "bootstrap" && ["journals", "pods", "services"].contains(&pair[1]))
-        || parts.last() == Some(&"failed-units.txt")
+/// Whether a file lies where a log bundle keeps the bootstrap machine's logs.
+pub fn is_in_log_bundle(path: &str) -> bool {
+    let path = components(path);
+    let is_in_log_folder =
+        path.windows(2).any(|pair| matches!(pair, ["bootstrap", "journals" | "pods" | "services"]));
+    is_in_log_folder || path.last() == Some(&FAILED_UNITS_FILE)
 }
 
 /// A must-gather keeps a container's log as `pods/POD/CONTAINER/CONTAINER/logs/current.log`.
 pub fn container_of_log(path: &str) -> Option<&str> {
-    let mut parts = path.rsplit('/');
-    match parts.next() {
-        Some("current.log" | "previous.log") => parts.nth(1).or(Some(path)),
+    let mut from_end = path.rsplit('/');
+    match from_end.next() {
+        Some("current.log" | "previous.log") => Some(from_end.nth(1).unwrap_or(path)),
         _ => None,
     }
 }
 
 pub fn is_worth_reading(path: &str) -> bool {
-    let parts = parts(path);
-    let name = parts.last().copied().unwrap_or_default();
+    let path = components(path);
+    if let Some(is_read) = is_gathered_object_read(&path) {
+        return is_read;
+    }
+    if below(&path, |folder| folder.starts_with("must-gather")).is_some_and(is_must_gather_extra) {
+        return false;
+    }
+    if let Some(inside) = below(&path, |folder| folder.starts_with("log-bundle")) {
+        return is_read_in_log_bundle(inside);
+    }
+    !is_installer_secret_or_asset(&path)
+}
+
+/// Whether a file among a must-gather's objects and pod logs is read. `None` for a file that lies elsewhere.
+fn is_gathered_object_read(path: &[&str]) -> Option<bool> {
     let is_listed = |group: &str, resource: &str| {
         GROUPS.contains(&group) && RESOURCES.contains(&resource.trim_end_matches(".yaml"))
     };
-    if let Some([group, resource, ..]) = below(&parts, |part| part == "cluster-scoped-resources") {
-        return is_listed(group, resource);
+    if let Some([group, resource, ..]) = below(path, |folder| folder == "cluster-scoped-resources") {
+        return Some(is_listed(group, resource));
     }
-    match below(&parts, |part| part == "namespaces") {
-        Some([namespace, "core", "events.yaml"] | [namespace, "apps", "deployments.yaml"]) => {
-            return namespace.contains("machine-api") || namespace.contains("metal");
+    match below(path, |folder| folder == "namespaces")? {
+        [namespace, "core", "events.yaml"] | [namespace, "apps", "deployments.yaml"] => {
+            Some(namespace.contains("machine-api") || namespace.contains("metal"))
         }
-        Some([_, "pods", _, container, _, "logs", _]) => {
-            return container.ends_with("baremetal-operator") && !container.starts_with("cluster-");
+        [_, "pods", _, container, _, "logs", _] => {
+            Some(container.ends_with("baremetal-operator") && !container.starts_with("cluster-"))
         }
-        Some([_, group, resource, ..])
-            if group.contains('.')
-                || ["pods", "core", "apps", "batch", "autoscaling", "policy"].contains(group) =>
-        {
-            return is_listed(group, resource) || group.ends_with("x-k8s.io");
+        [_, group, resource, ..] if group.contains('.') || UNDOTTED_GROUPS.contains(group) => {
+            Some(is_listed(group, resource) || group.ends_with("x-k8s.io"))
         }
-        _ => {}
+        _ => None,
     }
-    if let Some(inside) = below(&parts, |part| part.starts_with("must-gather")) {
-        let is_extra = inside
-            .iter()
-            .rev()
-            .skip(1)
-            .any(|folder| GATHERED_EXTRAS.contains(folder) || *folder == "namespaces");
-        if is_extra
-            || ["timestamp", "version", "event-filter.html", "gather.logs", "must-gather.logs"]
-                .contains(&name)
-        {
-            return false;
+}
+
+fn is_must_gather_extra(inside: &[&str]) -> bool {
+    let Some((name, folders)) = inside.split_last() else { return false };
+    GATHER_RECORDS.contains(name)
+        || folders.iter().any(|folder| GATHERED_EXTRAS.contains(folder) || *folder == "namespaces")
+}
+
+fn is_read_in_log_bundle(inside: &[&str]) -> bool {
+    match inside {
+        [FAILED_UNITS_FILE] => true,
+        ["resources", name] => BUNDLE_RESOURCES.contains(name),
+        ["bootstrap", "journals" | "pods" | "services", name] | ["unit-status", name] => {
+            let is_log = !name.ends_with(".inspect") && !name.ends_with(".txt");
+            is_log && (journal::unit_named(name).is_some() || *name == "journal.log")
         }
+        [name] => !name.ends_with(".txt") && *name != "gather.log",
+        _ => false,
     }
-    if let Some(inside) = below(&parts, |part| part.starts_with("log-bundle")) {
-        return match inside {
-            ["failed-units.txt"] => true,
-            ["resources", name] => BUNDLE_RESOURCES.contains(name),
-            ["bootstrap", "journals" | "pods" | "services", name] | ["unit-status", name] => {
-                !name.ends_with(".inspect")
-                    && !name.ends_with(".txt")
-                    && (journal::unit_named(name).is_some() || *name == "journal.log")
-            }
-            [_] => !name.ends_with(".txt") && name != "gather.log",
-            _ => false,
-        };
-    }
-    // An install directory's credentials, and manifests that have no status yet.
-    let secret = ["kubeconfig", "kubeadmin-password", ".openshift_install_state.json"].contains(&name)
-        || name.starts_with("install-config.yaml");
-    let asset = [".ign", ".tfstate", ".tfvars.json"].iter().any(|end| name.ends_with(end))
-        || name.starts_with("99_openshift-");
-    !(secret || asset || parts.contains(&"rendered-assets") || parts.iter().rev().nth(1) == Some(&"tls"))
+}
+
+/// An install directory holds credentials, and manifests that have no status yet.
+fn is_installer_secret_or_asset(path: &[&str]) -> bool {
+    let Some((name, folders)) = path.split_last() else { return false };
+    let is_secret = ["kubeconfig", "kubeadmin-password", ".openshift_install_state.json"].contains(name)
+        || name.starts_with("install-config.yaml")
+        || folders.last() == Some(&"tls");
+    let is_asset = [".ign", ".tfstate", ".tfvars.json"].iter().any(|extension| name.ends_with(extension))
+        || name.starts_with("99_openshift-")
+        || path.contains(&"rendered-assets");
+    is_secret || is_asset
 }

@@ -1,24 +1,24 @@
 //! Bare metal: the platforms `baremetal_host` and `openshift`.
 
 pub mod bundle;
-pub mod codes;
-pub mod config;
-pub mod controllers;
-pub mod dashboard;
-pub mod demo;
-pub mod facts;
-pub mod files;
-pub mod judgement;
-pub mod kinds;
-pub mod layout;
-pub mod machine_config;
-pub mod metrics;
-pub mod placeholders;
-pub mod requests;
+mod codes;
+mod config;
+mod controllers;
+mod dashboard;
+mod demo;
+mod facts;
+mod files;
+mod judgement;
+mod kinds;
+mod layout;
+mod machine_config;
+mod metrics;
+mod placeholders;
+mod requests;
 pub mod sources;
-pub mod stored;
+mod stored;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use anyhow::Result;
 use futures::FutureExt;
@@ -39,17 +39,23 @@ static DECLARATIONS: Declarations = Declarations {
     watch_groups: &[kinds::HOST_GROUP, kinds::OPENSHIFT_GROUP],
     controllers: &[controllers::BAREMETAL_OPERATOR],
     metrics: &[metrics::ALL],
-    stored_facts: &[stored::BOOTS],
     catalogue: &[CatalogueFile {
         position: 60,
         name: "metal/causes.yaml",
         text: include_str!("causes.yaml"),
     }],
-    dashboards: &[dashboard::DASHBOARD],
     codes: codes::ALL,
     placeholders: placeholders::ALL,
+    stored_facts: &[stored::BOOTS],
+    dashboards: &[dashboard::DASHBOARD],
     ..Declarations::NONE
 };
+
+const SECTIONS: &[SectionSpec] = &[
+    SectionSpec::new::<config::Ironic>("ironic", 20),
+    SectionSpec::new::<config::OpenShift>("openshift", 30),
+    SectionSpec::new::<config::BootCallback>("boot_callback", 40),
+];
 
 pub struct BareMetal;
 
@@ -59,13 +65,7 @@ impl Integration for BareMetal {
     }
 
     fn sections(&self) -> &'static [SectionSpec] {
-        const {
-            &[
-                SectionSpec::new::<config::Ironic>("ironic", 20),
-                SectionSpec::new::<config::OpenShift>("openshift", 30),
-                SectionSpec::new::<config::BootCallback>("boot_callback", 40),
-            ]
-        }
+        SECTIONS
     }
 
     /// The cluster that is being installed is read with the installer's kubeconfig, unless another is given.
@@ -107,13 +107,12 @@ async fn start_sources(context: &SourceContext) -> Result<Vec<Task>> {
     let SourceContext { sections, sink, .. } = context;
     let mut tasks = Vec::from_iter(sources::ironic::start(&sections.get(), sink).await);
     if !context.is_one_shot {
-        tasks.extend(sources::boot_callback::start(&sections.get(), sink, context.requests.clone()).await?);
+        let requests = context.requests.clone();
+        tasks.extend(sources::boot_callback::start(&sections.get(), sink, requests).await?);
     }
     if let Some(folder) = sections.get::<config::OpenShift>().install_dir {
-        tasks.push(
-            sources::install_dir::start(&folder, context.file_readers, context.connection.clone(), sink)
-                .await,
-        );
+        let api = context.connection.clone();
+        tasks.push(sources::install_dir::start(&folder, context.file_readers, api, sink).await);
     }
     Ok(tasks)
 }

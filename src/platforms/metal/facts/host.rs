@@ -3,14 +3,18 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::Metal;
+use crate::core::facts::event::Event;
 use crate::core::facts::object::Tags;
 use crate::core::facts::wire::{self, Wire};
-use crate::core::facts::{Conditions, Key, Object, Outcome, Str, bounded};
+use crate::core::facts::{Body, Conditions, Key, Object, Outcome, Str, bounded};
 use crate::platforms::metal::kinds;
 
+pub const PAUSED_ANNOTATION: &str = "baremetalhost.metal3.io/paused";
+pub const DETACHED_ANNOTATION: &str = "baremetalhost.metal3.io/detached";
+/// Part of the message with which baremetal-operator gives up on a deploy.
 const RETRY_LIMIT: &str = "retry limit";
 
+/// The times of the latest attempt at one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Operation {
@@ -19,6 +23,7 @@ pub struct Operation {
     pub end: Option<Timestamp>,
 }
 
+/// The host's `status.operationHistory`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct History {
@@ -31,33 +36,50 @@ pub struct History {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Host {
     pub tags: Tags,
+    /// False until baremetal-operator has looked at the host.
     pub has_status: bool,
+    /// The provisioning state, such as `inspecting`.
     pub state: Str,
     pub operational_status: Str,
     pub error_type: Str,
     pub error: String,
+    /// Errors in a row. Each retry of a failing deploy resets the count.
     pub error_count: u32,
     pub failed_deploys: u32,
     pub history: History,
     pub updated: Option<Timestamp>,
-    pub wanted: bool,
+    /// The host has a consumer, an image or a custom deploy.
+    pub deploy_requested: bool,
+    /// The host has a consumer.
     pub claimed: bool,
     pub online: bool,
     pub detached: bool,
-    /// Its consumer, if that is an OpenShift Machine.
+    /// The host's consumer, if that is an OpenShift Machine.
     pub machine: Option<Key>,
-    pub secret: Str,
+    /// The name of the Secret with the BMC's credentials.
+    pub bmc_secret: Str,
     pub ironic_id: Str,
-    /// What its Node may be known by: host names, then addresses.
-    pub names: Vec<Str>,
+    /// What the host's Node may be known by: host names, then addresses.
+    pub node_names: Vec<Str>,
     pub macs: Vec<Str>,
-    /// It comes from `.masters.json`, which the installer writes once.
+    /// The host comes from `.masters.json`, which the installer writes once.
     pub is_snapshot: bool,
+}
+
+impl Body for Host {
+    fn tags(&self) -> Option<&Tags> {
+        Some(&self.tags)
+    }
 }
 
 impl Host {
     pub fn is_deployed(&self) -> bool {
-        matches!(&*self.state, "provisioned" | "externally provisioned")
+        matches!(self.state.as_str(), "provisioned" | "externally provisioned")
+    }
+
+    /// Whether the host is known, but has no BMC details by which to manage it.
+    pub fn is_only_discovered(&self) -> bool {
+        self.operational_status == "discovered"
     }
 
     pub fn hit_retry_limit(&self) -> bool {
@@ -66,11 +88,11 @@ impl Host {
 }
 
 /// All of a host's Events have the type Normal, errors too. The one about the retry limit hides the real error.
-pub fn event_outcome(reason: &str, message: &str) -> Option<Outcome> {
-    match reason {
+pub fn event_outcome(event: &Event) -> Option<Outcome> {
+    match event.reason.as_str() {
         "ProvisioningComplete" => Some(Outcome::Success),
         "ProvisioningStarted" => Some(Outcome::Progress),
-        _ if reason.ends_with("Error") && !message.contains(RETRY_LIMIT) => Some(Outcome::Error),
+        reason if reason.ends_with("Error") && !event.message.contains(RETRY_LIMIT) => Some(Outcome::Error),
         _ => None,
     }
 }
@@ -145,42 +167,58 @@ struct Nic {
     mac: Str,
 }
 
-pub fn parse(json: &[u8], is_snapshot: bool) -> Result<Object, String> {
+impl Consumer {
+    /// `None` for any other consumer, such as a Machine of Cluster API.
+    fn openshift_machine(&self, host_namespace: &str) -> Option<Key> {
+        if self.kind != "Machine" || self.api_version.starts_with("cluster.x-k8s.io") {
+            return None;
+        }
+        Some(Key::new(
+            kinds::OPENSHIFT_MACHINE,
+            self.namespace.as_deref().unwrap_or(host_namespace),
+            &self.name,
+        ))
+    }
+}
+
+impl Hardware {
+    fn node_names(&self, host_name: &Str) -> Vec<Str> {
+        let addresses = self.nics.iter().map(|nic| &nic.ip);
+        let names = [&self.hostname, host_name].into_iter().chain(addresses);
+        names.filter(|name| super::identifies_node(name)).cloned().collect()
+    }
+
+    fn macs(&self, boot_mac: &Str) -> Vec<Str> {
+        let macs = self.nics.iter().map(|nic| &nic.mac).chain([boot_mac]);
+        macs.filter(|mac| !mac.is_empty()).map(|mac| mac.to_lowercase()).collect()
+    }
+}
+
+pub fn parse(json: &[u8]) -> Result<Object, String> {
+    read(json, false)
+}
+
+/// Parses a host from the installer's `.masters.json`.
+pub fn parse_snapshot(json: &[u8]) -> Result<Object, String> {
+    read(json, true)
+}
+
+fn read(json: &[u8], is_snapshot: bool) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<Spec, Status>>(json)?;
-    let machine = spec
-        .consumer_ref
-        .as_ref()
-        .filter(|it| it.kind == "Machine" && !it.api_version.starts_with("cluster.x-k8s.io"));
-    let nics = &status.hardware.nics;
-    let telling = |name: &Str| !name.is_empty() && !name.starts_with("localhost");
-    let body = Host {
+    let claimed = spec.consumer_ref.is_some();
+    let host = Host {
         tags: metadata.tags(),
         is_snapshot,
         has_status: !status.operational_status.is_empty() || !status.provisioning.state.is_empty(),
-        wanted: spec.consumer_ref.is_some()
-            || !spec.image.url.is_empty()
-            || !spec.custom_deploy.method.is_empty(),
-        claimed: spec.consumer_ref.is_some(),
+        deploy_requested: claimed || !spec.image.url.is_empty() || !spec.custom_deploy.method.is_empty(),
+        claimed,
         online: spec.online,
-        detached: metadata.annotations.contains_key("baremetalhost.metal3.io/detached")
+        detached: metadata.annotations.contains_key(DETACHED_ANNOTATION)
             || status.operational_status == "detached",
-        machine: machine.map(|it| {
-            Key::new(kinds::OPENSHIFT_MACHINE, it.namespace.as_ref().unwrap_or(&metadata.namespace), &it.name)
-        }),
-        secret: spec.bmc.credentials_name,
-        names: [&status.hardware.hostname, &metadata.name]
-            .into_iter()
-            .chain(nics.iter().map(|nic| &nic.ip))
-            .filter(|it| telling(it))
-            .cloned()
-            .collect(),
-        macs: nics
-            .iter()
-            .map(|nic| &nic.mac)
-            .chain([&spec.boot_mac])
-            .filter(|mac| !mac.is_empty())
-            .map(|mac| mac.to_lowercase())
-            .collect(),
+        machine: spec.consumer_ref.and_then(|consumer| consumer.openshift_machine(&metadata.namespace)),
+        bmc_secret: spec.bmc.credentials_name,
+        node_names: status.hardware.node_names(&metadata.name),
+        macs: status.hardware.macs(&spec.boot_mac),
         state: status.provisioning.state,
         operational_status: status.operational_status,
         error_type: status.error_type,
@@ -191,9 +229,6 @@ pub fn parse(json: &[u8], is_snapshot: bool) -> Result<Object, String> {
         updated: status.last_updated,
         ironic_id: status.provisioning.id,
     };
-    let paused = metadata.annotations.contains_key("baremetalhost.metal3.io/paused");
-    Ok(Object {
-        paused,
-        ..metadata.into_object(kinds::BARE_METAL_HOST, Conditions::default(), Metal::Host(Box::new(body)))
-    })
+    let paused = metadata.annotations.contains_key(PAUSED_ANNOTATION);
+    Ok(Object { paused, ..metadata.into_object(kinds::BARE_METAL_HOST, Conditions::default(), host) })
 }

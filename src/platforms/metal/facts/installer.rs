@@ -8,29 +8,38 @@ use jiff::Timestamp;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use super::Metal;
 use crate::core::facts::logs::quoted;
-use crate::core::facts::{Key, Object, Str, bounded};
+use crate::core::facts::{Body, Key, Object, Str, bounded};
 use crate::core::text::pattern;
 use crate::platforms::metal::kinds;
 
+/// The name of the log in an install directory.
+pub const LOG_FILE: &str = ".openshift_install.log";
+/// The most errors, operators or hosts that are kept of one log.
 const MAX_KEPT: usize = 100;
+/// How far into a file a sign of the installer is looked for.
+const MAX_LINES_SEARCHED: usize = 2000;
+/// The first message of each command of the installer. Its version follows.
+const BANNER: &str = "OpenShift Installer ";
 
-/// The file's own form, and the two that the console shows.
+/// A line in the file's own form, or in either of the two that the console shows.
 static RECORD: Lazy<Regex> = Lazy::new(|| {
-    pattern(
-        r#"^(?:time="([^"]+)" )?level=([a-z]+)(?: msg=(.*))?$|^(TRACE|DEBUG|INFO|WARNING|ERROR|FATAL)(?:\[[0-9]+\])? (.*)$"#,
-    )
+    pattern(concat!(
+        r#"^(?:time="(?<time>[^"]+)" )?level=(?<level>[a-z]+)(?: msg=(?<message>.*))?$"#,
+        r"|^(?<console_level>TRACE|DEBUG|INFO|WARNING|ERROR|FATAL)(?:\[[0-9]+\])? (?<console_message>.*)$",
+    ))
 });
+/// Messages that only the installer logs.
 static SIGNATURE: Lazy<Regex> = Lazy::new(|| {
     pattern(
         r"OpenShift Installer |Creating infrastructure resources|Consuming Install Config|Waiting up to [0-9hms]+ .*for (?:the Kubernetes API|bootstrapping|the cluster)|Bootstrap failed to complete|failed to create install config|failed to initialize the cluster|failed to apply Terraform",
     )
 });
-/// With its port, as operators also speak of `https://api.openshift.com`.
+/// The cluster's name in the URL of its API. The port is required, as operators also speak of `https://api.openshift.com`.
 static API_NAME: Lazy<Regex> = Lazy::new(|| pattern(r"https://api\.([a-z0-9-]+)\.[a-z0-9.-]+:[0-9]+"));
+/// The cluster's name in the path of the bootstrap machine's libvirt pool.
 static POOL_NAME: Lazy<Regex> = Lazy::new(|| pattern(r"openshift-images/([a-z0-9-]+)-[a-z0-9]{5}-bootstrap"));
-static OPERATOR: Lazy<Regex> =
+static UNHEALTHY_OPERATOR: Lazy<Regex> =
     Lazy::new(|| pattern(r"(?s)^Cluster operator (\S+) (?:Available is False|Degraded is True) with (.*)"));
 /// What Terraform says of a host once Ironic has answered.
 static HOST_STEP: Lazy<Regex> = Lazy::new(|| {
@@ -38,16 +47,20 @@ static HOST_STEP: Lazy<Regex> = Lazy::new(|| {
         r"ironic_node_v1\S*: Creation complete|ironic_deployment\S*: (?:Still c|C)reat|could not (?:inspect|manage|clean|make node available|deploy)|last error was",
     )
 });
-
-static VM_MADE: Lazy<Regex> = Lazy::new(|| {
+/// What Terraform says once the bootstrap machine exists.
+static BOOTSTRAP_VM_CREATED: Lazy<Regex> = Lazy::new(|| {
     pattern(r"libvirt_domain\.bootstrap: Creation complete|ironic_node_v1\S*: (?:Still c|C)reating")
 });
+
+/// Messages with which a new run of `create cluster` begins.
+const NEW_RUN: &[&str] = &["Creating infrastructure resources", "Consuming Install Config"];
 const BOOTSTRAP_DONE: &[&str] = &[
     "Bootstrap status: complete",
     "Destroying the bootstrap resources",
     "safe to remove the bootstrap",
     " to initialize...",
 ];
+/// Errors after which the installer builds nothing more.
 const ABORTS: &[&str] = &[
     "apply Terraform",
     "failure applying terraform",
@@ -56,7 +69,11 @@ const ABORTS: &[&str] = &[
     "failed to generate asset",
     "failed to fetch ",
 ];
+/// How lines at the level of errors begin that explain nothing. Indented ones quote Terraform's source, and what
+/// fails while logs are gathered follows from the failure.
+const NOISE: &[&str] = &[" ", "Attempted to ", "Cluster operator "];
 const UNSTABLE: &str = "operators were not stable";
+/// Errors with which a wait of the installer ends. The cluster carries on without it.
 const TIMEOUTS: &[&str] = &[
     "Bootstrap failed to complete",
     "Failed waiting for Kubernetes API",
@@ -64,208 +81,252 @@ const TIMEOUTS: &[&str] = &[
     UNSTABLE,
 ];
 
+/// The phases of the installer, in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
     #[default]
     Infrastructure,
     Bootstrap,
     ControlPlane,
+    /// The installer waits for workers and operators.
     Initializing,
     Complete,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Failure {
+pub struct LoggedError {
     pub text: String,
     pub at: Option<Timestamp>,
 }
 
+/// The latest run of `create cluster` that a log holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InstallLog {
-    /// Where it lies, if that is an install directory.
-    pub folder: String,
-    pub name: Str,
+    /// The install directory that the log lies in. `None` for a copy.
+    pub install_dir: Option<String>,
+    pub cluster_name: Str,
     pub version: Str,
     pub phase: Phase,
     /// When each phase began. Copies of the console have no times.
-    pub began: [Option<Timestamp>; 5],
-    pub waits_for_api: bool,
+    phase_starts: [Option<Timestamp>; 5],
+    /// The installer has begun its wait for the Kubernetes API, whether or not that has ended.
+    pub waited_for_api: bool,
     pub api_up: bool,
     pub hosts_deployed: bool,
-    /// Since the last milestone.
-    pub failures: Vec<Failure>,
-    /// Terraform or an asset failed, which ends the install. After a wait times out, it carries on.
+    /// The errors since the current phase began.
+    pub errors: Vec<LoggedError>,
+    /// Terraform or an asset failed, which ends the install.
     pub aborted: bool,
-    pub timed_out: Option<Failure>,
-    /// By name, those that are unavailable or degraded.
-    pub operators: BTreeMap<Str, String>,
-    /// By name: the host flow logs an error only together with a change of state.
-    pub host_errors: BTreeMap<Str, Failure>,
+    /// The error with which a wait in the current phase ran out.
+    pub timeout: Option<LoggedError>,
+    /// The message of each operator that is unavailable or degraded, by its name.
+    pub unhealthy_operators: BTreeMap<Str, String>,
+    /// The last error of each host, by its name. The host flow logs an error only together with a change of state.
+    pub host_errors: BTreeMap<Str, LoggedError>,
     pub destroyed: bool,
 }
 
-pub fn api_name(text: &str) -> Option<&str> {
+impl Body for InstallLog {}
+
+/// The key of what is kept of the installer's `metadata.json`.
+pub fn metadata_key() -> Key {
+    Key::new(kinds::INSTALL_METADATA, "", "")
+}
+
+/// Only the cluster's name is kept of `metadata.json`, as the object's `member_of`.
+pub fn metadata(cluster_name: &str) -> Object {
+    Object::marker(metadata_key(), Some(cluster_name.into()))
+}
+
+/// The cluster's name in the first URL of its API that the text holds.
+pub fn name_in_api_url(text: &str) -> Option<&str> {
     Some(API_NAME.captures(text)?.get(1)?.as_str())
 }
 
 pub fn is_log(text: &str) -> bool {
-    text.lines().take(2000).any(|line| SIGNATURE.is_match(line) && RECORD.is_match(line))
+    text.lines().take(MAX_LINES_SEARCHED).any(|line| SIGNATURE.is_match(line) && RECORD.is_match(line))
+}
+
+/// One line of the log.
+struct Record {
+    at: Option<Timestamp>,
+    is_error: bool,
+    message: String,
+}
+
+impl Record {
+    fn parse(line: &str) -> Option<Self> {
+        let captures = RECORD.captures(line)?;
+        let group = |name: &str| captures.name(name).map(|group| group.as_str());
+        let level = group("level").or(group("console_level")).unwrap_or_default();
+        let message = group("message").or(group("console_message")).unwrap_or_default();
+        Some(Self {
+            at: group("time").and_then(|time| time.parse().ok()),
+            is_error: level.eq_ignore_ascii_case("error") || level.eq_ignore_ascii_case("fatal"),
+            message: if message.starts_with('"') { quoted(message).0 } else { bounded(message) },
+        })
+    }
 }
 
 /// `file` tells apart the logs of one install, such as the installer's and a copy of its console.
-pub fn parse(text: &str, folder: &str, file: &str) -> Object {
-    let mut log = InstallLog { folder: folder.to_owned(), ..InstallLog::default() };
-    let mut run_began = None;
-    for found in text.lines().filter_map(|line| RECORD.captures(line)) {
-        let field = |index: usize| found.get(index).map(|it| it.as_str());
-        let raw = field(3).or(field(5)).unwrap_or_default();
-        let message = if raw.starts_with('"') { quoted(raw).0 } else { bounded(raw) };
-        let at = field(1).and_then(|time| time.parse().ok());
-        if run_began.is_none() || message.starts_with("OpenShift Installer ") {
-            run_began = at;
-            if log.phase == Phase::Infrastructure && log.failures.is_empty() {
-                log.began[0] = at;
+pub fn parse(text: &str, install_dir: Option<&str>, file: &str) -> Object {
+    let mut log = InstallLog::default();
+    let mut command_began = None;
+    for record in text.lines().filter_map(Record::parse) {
+        if command_began.is_none() || record.message.starts_with(BANNER) {
+            command_began = record.at;
+            let has_run_begun = log.phase != Phase::Infrastructure || !log.errors.is_empty();
+            if !has_run_begun {
+                log.phase_starts[Phase::Infrastructure as usize] = record.at;
             }
         }
-        if ["Creating infrastructure resources", "Consuming Install Config"]
-            .iter()
-            .any(|it| message.starts_with(it))
-        {
-            log.start_again(run_began);
+        // Every command appends to the log, and `create cluster` may be run again.
+        if NEW_RUN.iter().any(|start| record.message.starts_with(start)) {
+            log = InstallLog { version: log.version, ..InstallLog::default() };
+            log.phase_starts[Phase::Infrastructure as usize] = command_began;
         }
-        let level = field(2).or(field(4)).unwrap_or_default();
-        log.read(&message, at, ["error", "fatal"].iter().any(|it| level.eq_ignore_ascii_case(it)));
+        log.read(&record);
     }
-    Object::outside(Key::new(kinds::INSTALL_FILE, "log", file), None, Metal::InstallLog(Box::new(log)))
+    log.install_dir = install_dir.map(str::to_owned);
+    Object::outside(Key::new(kinds::INSTALL_FILE, "log", file), None, log)
+}
+
+fn contains_any(message: &str, texts: &[&str]) -> bool {
+    texts.iter().any(|text| message.contains(text))
 }
 
 impl InstallLog {
-    /// Every command appends to the log, and `create cluster` may be run again.
-    fn start_again(&mut self, at: Option<Timestamp>) {
-        let kept = Self {
-            folder: std::mem::take(&mut self.folder),
-            version: self.version.clone(),
-            ..Self::default()
-        };
-        *self = kept;
-        self.began[0] = at;
+    pub fn began(&self, phase: Phase) -> Option<Timestamp> {
+        self.phase_starts[phase as usize]
     }
 
-    /// A milestone cancels the errors before it.
+    /// When this run of `create cluster` began.
+    pub fn run_began(&self) -> Option<Timestamp> {
+        self.began(Phase::Infrastructure)
+    }
+
+    /// Moves on to a later phase, which cancels the errors before it.
     fn reach(&mut self, phase: Phase, at: Option<Timestamp>) {
-        if phase > self.phase {
-            self.phase = phase;
-            self.began[phase as usize] = at;
-            self.forget_errors();
+        if phase <= self.phase {
+            return;
         }
+        self.phase = phase;
+        self.phase_starts[phase as usize] = at;
+        self.aborted = false;
+        self.timeout = None;
+        self.errors.clear();
+        self.unhealthy_operators.clear();
     }
 
-    fn forget_errors(&mut self) {
-        (self.aborted, self.timed_out) = (false, None);
-        self.failures.clear();
-        self.operators.clear();
-    }
-
-    fn read(&mut self, message: &str, at: Option<Timestamp>, is_error: bool) {
-        self.identify(message);
+    fn read(&mut self, record: &Record) {
+        let (message, at) = (record.message.as_str(), record.at);
+        self.read_name_and_version(message);
         if HOST_STEP.is_match(message) && !message.contains("could not contact") {
             self.reach(Phase::ControlPlane, at);
         }
-        let host = message.trim_start().strip_prefix("baremetalhost: ").and_then(|it| it.split_once(": "));
-        if let Some(found) = OPERATOR.captures(message) {
-            self.operator(&found[1], &found[2]);
-        } else if let Some((name, said)) = host {
-            self.host(name, said, at);
-        } else if is_error {
-            self.fail(message, at);
+        let about_host =
+            message.trim_start().strip_prefix("baremetalhost: ").and_then(|rest| rest.split_once(": "));
+        if let Some(operator) = UNHEALTHY_OPERATOR.captures(message) {
+            self.read_operator(&operator[1], &operator[2]);
+        } else if let Some((name, status)) = about_host {
+            self.read_host(name, status, at);
+        } else if record.is_error {
+            self.read_error(message, at);
         } else {
-            self.milestone(message, at);
+            self.read_milestone(message, at);
         }
     }
 
-    fn identify(&mut self, message: &str) {
-        if let Some(version) = message.strip_prefix("OpenShift Installer ") {
+    fn read_name_and_version(&mut self, message: &str) {
+        if let Some(version) = message.strip_prefix(BANNER) {
             self.version = version.trim().into();
         }
-        let of_pool = || Some(POOL_NAME.captures(message).filter(|_| self.name.is_empty())?.get(1)?.as_str());
-        if let Some(name) = api_name(message).or_else(of_pool) {
-            self.name = name.into();
+        if let Some(name) = name_in_api_url(message) {
+            self.cluster_name = name.into();
+        } else if self.cluster_name.is_empty()
+            && let Some(pool) = POOL_NAME.captures(message)
+        {
+            self.cluster_name = Str::from(&pool[1]);
         }
     }
 
-    fn operator(&mut self, name: &str, complaint: &str) {
-        if self.operators.len() < MAX_KEPT {
-            let said = self.operators.entry(name.into()).or_default();
-            *said = bounded(format!("{said} {complaint}").trim_start());
+    /// An operator that is both unavailable and degraded has a line for each, and their messages are joined.
+    fn read_operator(&mut self, name: &str, message: &str) {
+        if self.unhealthy_operators.len() < MAX_KEPT {
+            let joined = self.unhealthy_operators.entry(name.into()).or_default();
+            *joined = bounded(format!("{joined} {message}").trim_start());
         }
     }
 
-    fn milestone(&mut self, message: &str, at: Option<Timestamp>) {
-        let has = |words: &str| message.contains(words);
-        let api_is_up = message.starts_with("API v") && message.ends_with(" up");
-        if VM_MADE.is_match(message) {
+    fn read_host(&mut self, name: &str, status: &str, at: Option<Timestamp>) {
+        if status.contains("error: ") && self.host_errors.len() < MAX_KEPT {
+            self.host_errors.insert(name.into(), LoggedError { text: status.to_owned(), at });
+        } else if status.ends_with("provisioned") {
+            self.host_errors.remove(name);
+        }
+    }
+
+    fn read_milestone(&mut self, message: &str, at: Option<Timestamp>) {
+        let is_api_up = message.starts_with("API v") && message.ends_with(" up");
+        if BOOTSTRAP_VM_CREATED.is_match(message) {
             self.reach(Phase::Bootstrap, at);
-        } else if has("Waiting up to") && has("for the Kubernetes API") {
-            self.wait_for_api(at);
-        } else if api_is_up || has("for bootstrapping to complete") {
+        } else if message.contains("Waiting up to") && message.contains("for the Kubernetes API") {
+            self.begin_wait_for_api(at);
+        } else if is_api_up || message.contains("for bootstrapping to complete") {
             self.api_up = true;
             self.reach(Phase::ControlPlane, at);
-        } else if has("Baremetal control plane finished provisioning") {
+        } else if message.contains("Baremetal control plane finished provisioning") {
             self.hosts_deployed = true;
             self.host_errors.clear();
-        } else if BOOTSTRAP_DONE.iter().copied().any(has) {
+        } else if contains_any(message, BOOTSTRAP_DONE) {
             self.reach(Phase::Initializing, at);
         } else if message.starts_with("Cluster is initialized") || message.starts_with("Install complete!") {
             self.reach(Phase::Complete, at);
-        } else if has("Uninstallation complete") {
+        } else if message.contains("Uninstallation complete") {
             self.destroyed = true;
         }
     }
 
-    /// Terraform has deployed the hosts before this wait, which is for the bootstrap machine again.
-    fn wait_for_api(&mut self, at: Option<Timestamp>) {
-        if self.api_up || self.phase > Phase::ControlPlane {
+    /// The wait for the API is a wait for the bootstrap machine. Terraform deploys the hosts before it, so in that
+    /// flow the phase goes back, and begins afresh.
+    fn begin_wait_for_api(&mut self, at: Option<Timestamp>) {
+        if self.waited_for_api || self.api_up || self.phase > Phase::ControlPlane {
             return;
         }
-        if !std::mem::replace(&mut self.waits_for_api, true) && !self.aborted {
+        self.waited_for_api = true;
+        if !self.aborted {
             self.hosts_deployed = self.phase == Phase::ControlPlane;
             self.phase = Phase::Infrastructure;
             self.reach(Phase::Bootstrap, at);
         }
     }
 
-    fn host(&mut self, name: &str, said: &str, at: Option<Timestamp>) {
-        if said.contains("error: ") && self.host_errors.len() < MAX_KEPT {
-            self.host_errors.insert(name.into(), Failure { text: said.to_owned(), at });
-        } else if said.ends_with("provisioned") {
-            self.host_errors.remove(name);
-        }
-    }
-
-    fn fail(&mut self, message: &str, at: Option<Timestamp>) {
-        let has = |words: &str| message.contains(words);
-        // Indented lines give Terraform's source. What fails while logs are gathered follows from the failure.
-        let is_noise = [" ", "Attempted to ", "Cluster operator "].iter().any(|it| message.starts_with(it));
-        if message.is_empty() || is_noise {
+    fn read_error(&mut self, message: &str, at: Option<Timestamp>) {
+        if message.is_empty() || NOISE.iter().any(|start| message.starts_with(start)) {
             return;
         }
-        // The advice after this lists what might have gone wrong, which is not evidence.
-        let text = message.split(" from Infrastructure Provider").next().unwrap_or(message).to_owned();
-        let failure = Failure { text, at };
-        let is_building = self.phase <= Phase::ControlPlane && !self.waits_for_api;
-        self.aborted |= is_building && ABORTS.iter().copied().any(has);
-        // Old releases begin on Ironic's nodes without waiting for the machine that runs it.
-        if is_building && self.phase == Phase::Bootstrap && message.starts_with("Error: ") && has("libvirt") {
+        let is_building = self.phase <= Phase::ControlPlane && !self.waited_for_api;
+        if is_building && contains_any(message, ABORTS) {
+            self.aborted = true;
+        }
+        // Old releases begin on Ironic's nodes without waiting for the machine that runs Ironic.
+        let is_libvirt_error = message.starts_with("Error: ") && message.contains("libvirt");
+        if is_building && self.phase == Phase::Bootstrap && is_libvirt_error {
             self.phase = Phase::Infrastructure;
         }
-        if has(UNSTABLE) {
+        if message.contains(UNSTABLE) {
             self.phase = self.phase.min(Phase::Initializing);
         }
-        if TIMEOUTS.iter().copied().any(has) {
-            self.timed_out = Some(failure.clone());
+
+        // The advice after these words lists what might have gone wrong, which is not evidence.
+        let text = message.split(" from Infrastructure Provider").next().unwrap_or(message);
+        let error = LoggedError { text: text.to_owned(), at };
+        if contains_any(message, TIMEOUTS) {
+            self.timeout = Some(error.clone());
         }
-        if self.failures.len() < MAX_KEPT && self.failures.iter().all(|other| other.text != failure.text) {
-            self.failures.push(failure);
+        let is_repeat = self.errors.iter().any(|earlier| earlier.text == error.text);
+        if !is_repeat && self.errors.len() < MAX_KEPT {
+            self.errors.push(error);
         }
     }
 }

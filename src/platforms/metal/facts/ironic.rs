@@ -3,17 +3,18 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::Metal;
-use crate::core::facts::{Key, Object, Str, bounded, head, utc};
+use crate::core::facts::{Body, Key, Object, Str, bounded, head, utc};
 use crate::platforms::metal::kinds;
 
-/// All that is asked of the API. Ironic 21 refuses `created_at` here.
+/// The fields of a node that are asked of the API. Ironic 21 refuses `created_at` here.
 pub const FIELDS: &str =
     "uuid,name,provision_state,provision_updated_at,last_error,maintenance,maintenance_reason";
+/// The most that is kept of a name or a state.
+const MAX_NAME: usize = 255;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
-    /// `NAMESPACE~NAME` if baremetal-operator made it.
+    /// `NAMESPACE~NAME` if baremetal-operator made the node.
     pub name: Str,
     pub state: Str,
     /// Reset by every retry.
@@ -25,29 +26,53 @@ pub struct Node {
     pub fault: Str,
 }
 
+impl Body for Node {}
+
+impl Node {
+    /// The namespace and name of the BareMetalHost for which baremetal-operator made the node.
+    pub fn host_name(&self) -> Option<(&str, &str)> {
+        self.name.split_once('~')
+    }
+
+    /// A node whose BMC could not be verified goes back to `enroll`, with an error.
+    pub fn has_failed(&self) -> bool {
+        self.state.ends_with(" failed")
+            || self.state == "error"
+            || (self.state == "enroll" && !self.error.is_empty())
+    }
+
+    pub fn has_fault(&self) -> bool {
+        !self.fault.is_empty()
+    }
+
+    pub fn is_in_manual_maintenance(&self) -> bool {
+        self.maintenance && !self.has_fault()
+    }
+
+    pub fn waits_for_ramdisk(&self) -> bool {
+        matches!(self.state.as_str(), "inspect wait" | "clean wait" | "wait call-back")
+    }
+}
+
 pub fn is_node(document: &Value) -> bool {
     document.get("uuid").is_some() && document.get("provision_state").is_some()
 }
 
 pub fn parse(document: &Value) -> Result<Object, String> {
     let text = |key: &str| document[key].as_str().filter(|text| !text.is_empty());
-    let word = |key: &str| text(key).map(|text| Str::from(head(text, 255)));
-    let uuid = word("uuid").ok_or("skipped an Ironic node that has no uuid")?;
+    let short_text = |key: &str| text(key).map(|text| Str::from(head(text, MAX_NAME)));
+    let uuid = short_text("uuid").ok_or("skipped an Ironic node that has no uuid")?;
     let node = Node {
-        name: word("name").unwrap_or_else(|| uuid.clone()),
+        name: short_text("name").unwrap_or_else(|| uuid.clone()),
         // The oldest version of the API writes `available` as null.
-        state: word("provision_state").unwrap_or_else(|| "available".into()),
+        state: short_text("provision_state").unwrap_or_else(|| "available".into()),
         state_since: text("provision_updated_at").and_then(utc),
         error: bounded(text("last_error").unwrap_or_default()),
         maintenance: document["maintenance"] == true,
         maintenance_reason: bounded(text("maintenance_reason").unwrap_or_default()),
-        fault: word("fault").unwrap_or_default(),
+        fault: short_text("fault").unwrap_or_default(),
     };
     let created = text("created_at").and_then(utc).or(node.state_since);
-    let object = Object::outside(
-        Key::new(kinds::IRONIC_NODE, "", &uuid),
-        Some(node.name.clone()),
-        Metal::Ironic(node),
-    );
+    let object = Object::outside(Key::new(kinds::IRONIC_NODE, "", &uuid), Some(node.name.clone()), node);
     Ok(Object { created, ..object })
 }

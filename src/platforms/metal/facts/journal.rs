@@ -9,16 +9,19 @@ use once_cell::sync::Lazy;
 use regex::Regex;
 use serde_json::Value;
 
-use super::Metal;
-use crate::core::facts::{Key, Object, Str, head, utc};
+use crate::core::facts::{Body, Key, Object, Str, head, utc};
 use crate::core::text::pattern;
 use crate::platforms::metal::kinds;
 
-/// Longer names before those that they begin with.
+/// The service that runs the temporary control plane.
+pub const BOOTKUBE: &str = "bootkube";
+/// The services that pull the images which all the others need.
+pub const IMAGE_PULLERS: &[&str] = &["release-image", "node-image-pull"];
+/// The units and containers whose logs are read. A longer name comes before one that it begins with.
 const UNITS: &[&str] = &[
     "release-image",
     "node-image-pull",
-    "bootkube",
+    BOOTKUBE,
     "ironic-api",
     "ironic-conductor",
     "ironic-inspector",
@@ -39,232 +42,289 @@ const UNITS: &[&str] = &[
     "build-metal3-env",
 ];
 /// A unit has recovered once it has run this much longer than it ever did before failing.
-const RECOVERED: SignedDuration = SignedDuration::from_mins(10);
-/// So many failures, and then a start, are a slow beginning.
-const SLOW_START: u32 = 3;
+const RECOVERY_MARGIN: SignedDuration = SignedDuration::from_mins(10);
+/// Up to this many failures, followed by a start, are only a slow start.
+const SLOW_START_FAILURES: u32 = 3;
+/// The most that is kept of one line.
 const MAX_LINE: usize = 400;
+const SYSTEMD: &str = "systemd";
 
-static LINE: Lazy<Regex> = Lazy::new(|| {
-    pattern(
-        r"^(?:([A-Z][a-z]{2}) +([0-9]{1,2}) ([0-9:]{8})[.0-9]*|([0-9-]{10}T\S+)) \S+ ([^\s\[:]+)(?:\[[0-9]+\])?: ?(.*)",
-    )
+/// A line of a journal, with a time in syslog's form or in ISO 8601.
+static JOURNAL_LINE: Lazy<Regex> = Lazy::new(|| {
+    pattern(concat!(
+        r"^(?:(?<month>[A-Z][a-z]{2}) +(?<day>[0-9]{1,2}) (?<time>[0-9:]{8})[.0-9]*|(?<iso>[0-9-]{10}T\S+))",
+        r" \S+ (?<program>[^\s\[:]+)(?:\[[0-9]+\])?: ?(?<text>.*)",
+    ))
 });
 static ERROR: Lazy<Regex> =
     Lazy::new(|| pattern(r"ERROR|[Ee]rror:|CRITICAL|[Ff]atal|FAILED|^curl: \(|dnsmasq: "));
 
-/// In the order of their depth.
+/// The ways in which a unit fails, the deepest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Trouble {
+pub enum FailureKind {
     DiskFull,
     PullFailed,
     DownloadFailed,
-    /// The old script waits for an image for ever. That is normal while the image downloads.
+    /// The start script of old releases waits for an image for ever. That is normal while the image downloads.
     ImageAwaited,
     Crashing,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
-    pub trouble: Trouble,
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The line that shows the failure, after any line that explains it.
     pub lines: Vec<String>,
     pub since: Option<Timestamp>,
-    /// It has started again, and has recovered if it still runs then.
-    pub over_at: Option<Timestamp>,
+    /// The unit has started again, and has recovered if it still runs at this time.
+    pub recovered_at: Option<Timestamp>,
 }
 
+/// What one file shows of a systemd unit or a container.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unit {
     pub name: Str,
+    /// The time of the unit's first line.
     pub began: Option<Timestamp>,
+    /// The time of the unit's last line.
     pub ended: Option<Timestamp>,
-    /// It was picked out of a journal of several units.
-    pub among_others: bool,
-    pub problem: Option<Problem>,
-    /// For when another unit's log says that this one is at fault.
+    /// The unit's lines were picked out of a journal of several units.
+    pub from_shared_journal: bool,
+    /// The deepest failure that has not ended.
+    pub failure: Option<Failure>,
+    /// Quoted when another unit's log says that this one is at fault.
     pub last_error: Option<String>,
 }
 
-/// From the name of a file, a unit or a program. podman's files have the container's id after the name.
+impl Body for Unit {}
+
+impl Unit {
+    /// A unit of which only a failure is known.
+    fn failed(name: &str, kind: FailureKind, line: String, since: Option<Timestamp>) -> Self {
+        let failure = Failure { kind, lines: vec![line], since, recovered_at: None };
+        Self { name: name.into(), failure: Some(failure), ..Self::default() }
+    }
+
+    fn into_object(self, file: &str) -> Object {
+        Object::outside(Key::new(kinds::BOOTSTRAP_UNIT, file, &self.name), None, self)
+    }
+}
+
+/// The key of the marker which says that a bundle of the bootstrap machine's logs has been read.
+pub fn log_bundle_key() -> Key {
+    Key::new(kinds::INSTALL_FILE, "", "bundle")
+}
+
+/// The unit that the name of a file, a unit or a program stands for.
 pub fn unit_named(name: &str) -> Option<&'static str> {
-    let name = name.split('.').next().unwrap_or(name);
-    let name = match name {
+    let stem = match name.split('.').next().unwrap_or(name) {
         "startironic" => "ironic",
         "release-image-download" => "release-image",
-        other => other,
+        stem => stem,
     };
-    let is_id = |rest: &str| {
-        rest.strip_prefix('-').is_some_and(|id| id.len() >= 12 && id.bytes().all(|it| it.is_ascii_hexdigit()))
-    };
-    UNITS
-        .iter()
-        .copied()
-        .find(|unit| name.strip_prefix(unit).is_some_and(|rest| rest.is_empty() || is_id(rest)))
+    let is_named =
+        |unit: &&str| stem.strip_prefix(*unit).is_some_and(|rest| rest.is_empty() || is_container_id(rest));
+    UNITS.iter().copied().find(is_named)
 }
 
-/// The journal gives no year or zone: take UTC, and the latest year that is not in the future.
-fn time_of(month: &str, day: &str, time: &str, now: Timestamp) -> Option<Timestamp> {
+/// podman's files have a hyphen and the container's id after the name.
+fn is_container_id(suffix: &str) -> bool {
+    suffix
+        .strip_prefix('-')
+        .is_some_and(|id| id.len() >= 12 && id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// A line of a log. One of a container's log has neither a program nor a time.
+struct Line<'a> {
+    program: &'a str,
+    text: &'a str,
+    at: Option<Timestamp>,
+}
+
+impl<'a> Line<'a> {
+    fn parse(line: &'a str, now: Timestamp) -> Self {
+        let Some(captures) = JOURNAL_LINE.captures(line) else {
+            return Self { program: "", text: line, at: None };
+        };
+        let group = |name: &str| captures.name(name).map(|group| group.as_str());
+        let at = match (group("month"), group("day"), group("time")) {
+            (Some(month), Some(day), Some(time)) => syslog_time(month, day, time, now),
+            _ => group("iso").and_then(utc),
+        };
+        Self { program: group("program").unwrap_or_default(), text: group("text").unwrap_or_default(), at }
+    }
+
+    /// The unit that wrote the line, or that systemd speaks of in it.
+    fn unit(&self) -> Option<&'static str> {
+        if self.program == SYSTEMD {
+            unit_named(self.text.split_once(".service: ")?.0)
+        } else {
+            unit_named(self.program)
+        }
+    }
+}
+
+/// syslog's form gives no year or zone: take UTC, and the latest year that is not in the future.
+fn syslog_time(month: &str, day: &str, time: &str, now: Timestamp) -> Option<Timestamp> {
     let month = i8::try_from("JanFebMarAprMayJunJulAugSepOctNovDec".find(month)? / 3 + 1).ok()?;
-    let (day, time): (i8, Time) = (day.parse().ok()?, time.parse().ok()?);
-    let limit = now.checked_add(SignedDuration::from_hours(24)).ok()?;
-    let year = TimeZone::UTC.to_datetime(limit).year();
+    let day: i8 = day.parse().ok()?;
+    let time: Time = time.parse().ok()?;
+    // A day's allowance covers a journal that was written in another zone.
+    let latest = now.checked_add(SignedDuration::from_hours(24)).ok()?;
+    let this_year = TimeZone::UTC.to_datetime(latest).year();
     let in_year = |year| TimeZone::UTC.to_timestamp(Date::new(year, month, day).ok()?.to_datetime(time)).ok();
-    (year - 4..=year).rev().filter_map(in_year).find(|at| *at <= limit)
+    // The last 29 February may be four years back.
+    (this_year - 4..=this_year).rev().filter_map(in_year).find(|at| *at <= latest)
 }
 
+/// Follows one unit through its lines.
 #[derive(Default)]
-struct Reader {
+struct UnitReader {
     unit: Unit,
-    problems: BTreeMap<Trouble, Problem>,
+    failures: BTreeMap<FailureKind, Failure>,
     /// The program's own last line, which comes just before systemd says that it failed.
-    last_words: Option<String>,
-    failures: u32,
-    first_failure: Option<Timestamp>,
+    last_output: Option<String>,
+    crashes: u32,
+    first_crash: Option<Timestamp>,
     /// When the run that has not failed yet began.
     running_since: Option<Timestamp>,
     longest_run: SignedDuration,
-    polls_images: bool,
+    /// The last command that the script traced was a request for an image.
+    is_polling_for_image: bool,
 }
 
-impl Reader {
-    fn note(&mut self, trouble: Trouble, context: Option<String>, line: &str, at: Option<Timestamp>) {
-        let lines = context.into_iter().filter(|context| context != line).chain([line.to_owned()]).collect();
-        let since = self.problems.get(&trouble).map_or(at, |earlier| earlier.since);
-        self.problems.insert(trouble, Problem { trouble, lines, since, over_at: None });
+impl UnitReader {
+    fn read(&mut self, line: &Line) {
+        self.unit.began = self.unit.began.or(line.at);
+        self.unit.ended = line.at.or(self.unit.ended);
+        let text = head(line.text.trim(), MAX_LINE);
+        if line.program == SYSTEMD {
+            self.read_systemd(text, line.at);
+        } else if text.starts_with('+') {
+            self.read_traced_command(text);
+        } else {
+            self.read_output(text, line.at);
+        }
     }
 
-    fn end_run(&mut self, at: Option<Timestamp>) {
-        let run = self.running_since.take().zip(at).map(|(since, at)| at.duration_since(since));
-        self.longest_run = self.longest_run.max(run.unwrap_or_default());
-    }
-
-    fn systemd(&mut self, text: &str, at: Option<Timestamp>) {
-        let gave_up = text.contains("Start request repeated too quickly");
-        if gave_up || text.contains("Failed with result") {
-            self.failures = self.failures.saturating_add(1);
-            self.end_run(at);
-            self.first_failure = self.first_failure.or(at);
-            if gave_up || self.failures > 1 {
-                self.note(Trouble::Crashing, self.last_words.clone(), text, self.first_failure);
-            }
-        } else if text.starts_with("Finished ")
+    fn read_systemd(&mut self, text: &str, at: Option<Timestamp>) {
+        let has_given_up = text.contains("Start request repeated too quickly");
+        let has_succeeded = text.starts_with("Finished ")
             || text.ends_with(": Succeeded.")
-            || text.ends_with("Deactivated successfully.")
-        {
-            self.problems.clear();
-            self.failures = 0;
+            || text.ends_with("Deactivated successfully.");
+        if has_given_up || text.contains("Failed with result") {
+            self.crashes = self.crashes.saturating_add(1);
+            self.first_crash = self.first_crash.or(at);
+            self.end_run(at);
+            if has_given_up || self.crashes > 1 {
+                self.record(FailureKind::Crashing, self.last_output.clone(), text, self.first_crash);
+            }
+        } else if has_succeeded {
+            self.failures.clear();
+            self.crashes = 0;
         } else if let Some((_, count)) = text.split_once("restart counter is at ") {
-            self.failures = self.failures.max(count.trim_end_matches('.').parse().unwrap_or(0));
+            self.crashes = self.crashes.max(count.trim_end_matches('.').parse().unwrap_or(0));
         } else if text.starts_with("Started ") {
             self.running_since = at;
-            self.problems.remove(&Trouble::PullFailed);
+            self.failures.remove(&FailureKind::PullFailed);
         }
     }
 
-    fn program(&mut self, text: &str, at: Option<Timestamp>) {
-        // The scripts trace themselves: this is a command, not a result.
-        if text.starts_with('+') {
-            if !text.contains("sleep") {
-                self.polls_images = text.contains("localhost/images/");
-                self.problems.retain(|trouble, _| *trouble != Trouble::ImageAwaited || self.polls_images);
-            }
+    /// The scripts trace their commands. Any but a poll or a sleep shows that the wait for an image has ended.
+    fn read_traced_command(&mut self, command: &str) {
+        if command.contains("sleep") {
             return;
         }
-        let error = self.unit.last_error.clone();
+        self.is_polling_for_image = command.contains("localhost/images/");
+        if !self.is_polling_for_image {
+            self.failures.remove(&FailureKind::ImageAwaited);
+        }
+    }
+
+    fn read_output(&mut self, text: &str, at: Option<Timestamp>) {
         if text.contains("No space left on device") || text.contains("no space left on device") {
-            self.note(Trouble::DiskFull, None, text, at);
+            self.record(FailureKind::DiskFull, None, text, at);
         } else if text.contains("Pull failed. Retrying") || text.contains("unable to pull") {
-            self.note(Trouble::PullFailed, error, text, at);
+            self.record(FailureKind::PullFailed, self.unit.last_error.clone(), text, at);
         } else if text == "Download failed." {
-            self.note(Trouble::DownloadFailed, error, text, at);
-        } else if self.polls_images && text.contains("404") {
-            self.note(
-                Trouble::ImageAwaited,
-                Some("It waits for an image at http://localhost/images/".to_owned()),
-                text,
-                at,
-            );
+            self.record(FailureKind::DownloadFailed, self.unit.last_error.clone(), text, at);
+        } else if self.is_polling_for_image && text.contains("404") {
+            let explanation = "It waits for an image at http://localhost/images/".to_owned();
+            self.record(FailureKind::ImageAwaited, Some(explanation), text, at);
         } else if text.contains("Unexpected service status for") {
-            self.note(Trouble::Crashing, None, text, at);
+            self.record(FailureKind::Crashing, None, text, at);
             self.end_run(at);
         }
         if ERROR.is_match(text) {
             self.unit.last_error = Some(text.to_owned());
         }
         if !text.is_empty() {
-            self.last_words = Some(text.to_owned());
+            self.last_output = Some(text.to_owned());
         }
     }
 
-    fn read(&mut self, program: &str, text: &str, at: Option<Timestamp>) {
-        self.unit.began = self.unit.began.or(at);
-        self.unit.ended = at.or(self.unit.ended);
-        let text = head(text.trim(), MAX_LINE);
-        if program == "systemd" { self.systemd(text, at) } else { self.program(text, at) }
+    /// A repeat of a failure replaces its lines, and keeps its first time.
+    fn record(&mut self, kind: FailureKind, explanation: Option<String>, line: &str, at: Option<Timestamp>) {
+        let explanation = explanation.filter(|explanation| explanation != line);
+        let lines = explanation.into_iter().chain([line.to_owned()]).collect();
+        let since = self.failures.get(&kind).map_or(at, |earlier| earlier.since);
+        self.failures.insert(kind, Failure { kind, lines, since, recovered_at: None });
     }
 
-    fn finish(mut self, name: &str, file: &str, among_others: bool) -> Object {
-        if let Some(since) = self.running_since.filter(|_| self.failures > 0) {
-            // bootkube fails only when its own long wait runs out.
-            if self.failures <= SLOW_START && name != "bootkube" {
-                self.problems.remove(&Trouble::Crashing);
-            } else if let Some(problem) = self.problems.get_mut(&Trouble::Crashing) {
-                problem.over_at = since.checked_add(self.longest_run.saturating_add(RECOVERED)).ok();
+    fn end_run(&mut self, at: Option<Timestamp>) {
+        if let (Some(started), Some(ended)) = (self.running_since.take(), at) {
+            self.longest_run = self.longest_run.max(ended.duration_since(started));
+        }
+    }
+
+    fn finish(mut self, name: &str, from_shared_journal: bool) -> Unit {
+        if self.crashes > 0
+            && let Some(restarted) = self.running_since
+        {
+            // bootkube fails only when its own long wait runs out, so even its first failures count.
+            let is_slow_start = self.crashes <= SLOW_START_FAILURES && name != BOOTKUBE;
+            if is_slow_start {
+                self.failures.remove(&FailureKind::Crashing);
+            } else if let Some(crashing) = self.failures.get_mut(&FailureKind::Crashing) {
+                crashing.recovered_at =
+                    restarted.checked_add(self.longest_run.saturating_add(RECOVERY_MARGIN)).ok();
             }
         }
-        let problem = self.problems.into_values().next();
-        into_object(Unit { name: name.into(), problem, among_others, ..self.unit }, file)
+        let deepest = self.failures.into_values().next();
+        Unit { name: name.into(), failure: deepest, from_shared_journal, ..self.unit }
     }
 }
 
-fn into_object(unit: Unit, file: &str) -> Object {
-    Object::outside(Key::new(kinds::BOOTSTRAP_UNIT, file, &unit.name), None, Metal::Unit(unit))
-}
-
-/// The units of the bootstrap machine that a log holds. `own` is the one that the file is named for, if any.
-pub fn parse(text: &str, own: Option<&'static str>, file: &str, now: Timestamp) -> Vec<Object> {
-    let mut readers = BTreeMap::<&str, Reader>::new();
-    for line in text.lines() {
-        let found = LINE.captures(line);
-        let field = |index: usize| found.as_ref().and_then(|found| found.get(index)).map(|it| it.as_str());
-        let (program, text) = field(5).zip(field(6)).unwrap_or(("", line));
-        let named =
-            || unit_named(if program == "systemd" { text.split_once(".service: ")?.0 } else { program });
-        let Some(unit) = own.or_else(named) else { continue };
-        let at = field(4).and_then(utc).or_else(|| time_of(field(1)?, field(2)?, field(3)?, now));
-        readers.entry(unit).or_default().read(program, text, at);
+/// The units of the bootstrap machine that a log holds. `own_unit` is the one that the file is named for, if any.
+pub fn parse(text: &str, own_unit: Option<&'static str>, file: &str, now: Timestamp) -> Vec<Object> {
+    let mut readers = BTreeMap::<&str, UnitReader>::new();
+    for line in text.lines().map(|line| Line::parse(line, now)) {
+        if let Some(unit) = own_unit.or_else(|| line.unit()) {
+            readers.entry(unit).or_default().read(&line);
+        }
     }
-    readers.into_iter().map(|(name, reader)| reader.finish(name, file, own.is_none())).collect()
+    let units = readers.into_iter().map(|(name, reader)| reader.finish(name, own_unit.is_none()));
+    units.map(|unit| unit.into_object(file)).collect()
 }
 
-fn failed(name: &str, line: String, since: Option<Timestamp>) -> Unit {
-    let problem = Problem { trouble: Trouble::Crashing, lines: vec![line], since, over_at: None };
-    Unit { name: name.into(), problem: Some(problem), ..Unit::default() }
-}
-
-/// The output of `systemctl --failed`.
-pub fn failed_units(text: &str, file: &str) -> Vec<Object> {
-    let names = text
-        .lines()
+/// Parses the output of `systemctl --failed`.
+pub fn parse_failed_units(text: &str, file: &str) -> Vec<Object> {
+    text.lines()
         .filter(|line| line.contains(" failed"))
-        .filter_map(|line| line.split_whitespace().find(|it| it.ends_with(".service")));
-    names
+        .filter_map(|line| line.split_whitespace().find(|word| word.ends_with(".service")))
         .filter_map(unit_named)
-        .map(|name| into_object(failed(name, format!("{name}.service has failed."), None), file))
+        .map(|name| Unit::failed(name, FailureKind::Crashing, format!("{name}.service has failed."), None))
+        .map(|unit| unit.into_object(file))
         .collect()
 }
 
-/// A bundle's `services/UNIT.json`. Its last entry decides.
-pub fn service_record(text: &str, name: &str, file: &str) -> Option<Object> {
+/// Parses a log bundle's `services/UNIT.json`. `None` unless its last entry is a failure.
+pub fn parse_service_record(text: &str, name: &str, file: &str) -> Option<Object> {
     let entries: Vec<Value> = serde_json::from_str(text).ok()?;
     let last = entries.last().filter(|entry| entry["result"] == "failure")?;
-    let field = |key: &str| entries.iter().rev().find_map(|entry| entry[key].as_str()).unwrap_or_default();
-    let said = field("errorMessage").lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-    let line = format!("The {name} service failed at stage {}: {}", field("stage"), head(said, MAX_LINE));
-    let mut unit = failed(name, line, last["timestamp"].as_str().and_then(utc));
-    if let Some(problem) =
-        unit.problem.as_mut().filter(|_| matches!(name, "release-image" | "node-image-pull"))
-    {
-        problem.trouble = Trouble::PullFailed;
-    }
-    Some(into_object(unit, file))
+    let latest = |key: &str| entries.iter().rev().find_map(|entry| entry[key].as_str()).unwrap_or_default();
+    let error = latest("errorMessage").lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+    let line = format!("The {name} service failed at stage {}: {}", latest("stage"), head(error, MAX_LINE));
+    let kind = if IMAGE_PULLERS.contains(&name) { FailureKind::PullFailed } else { FailureKind::Crashing };
+    Some(Unit::failed(name, kind, line, last["timestamp"].as_str().and_then(utc)).into_object(file))
 }

@@ -5,19 +5,22 @@ use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::Metal;
 use crate::core::facts::native::Address;
 use crate::core::facts::wire::{self, Reference, Wire};
-use crate::core::facts::{Condition, Conditions, Kind, Object, Str, bounded};
+use crate::core::facts::{Body, Condition, Conditions, Key, Kind, Object, Str, bounded};
 use crate::platforms::metal::kinds;
 
-/// The others, such as `Upgradeable` and `RetrievedUpdates`, are often unusual on a healthy cluster.
-const TELLING_CONDITIONS: &[&str] = &["Available", "Degraded", "Progressing", "Failing"];
-const JOINING_SIGNER: &str = "kubernetes.io/kube-apiserver-client-kubelet";
+/// The annotation with which a Machine names its host.
+pub const HOST_ANNOTATION: &str = "metal3.io/BareMetalHost";
+/// Other conditions, such as `Upgradeable` and `RetrievedUpdates`, are often abnormal on a healthy cluster.
+const KEPT_CONDITIONS: &[&str] = &["Available", "Degraded", "Progressing", "Failing"];
+/// The signer of the certificate with which a kubelet joins.
+const KUBELET_CLIENT_SIGNER: &str = "kubernetes.io/kube-apiserver-client-kubelet";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     pub control_plane: bool,
+    /// Empty until the Machine API runs.
     pub phase: Str,
     pub node: Option<Str>,
     pub has_host: bool,
@@ -26,17 +29,24 @@ pub struct Machine {
     pub infrastructure_id: Str,
 }
 
+impl Machine {
+    pub fn is_running(&self) -> bool {
+        self.phase == "Running"
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct MachineSet {
-    pub wanted: u32,
+    pub desired: u32,
     pub ready: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Version {
+pub struct ClusterVersion {
     pub version: Str,
-    /// Whether a version has ever been applied in full, and when the first was.
+    /// Whether any version has ever been applied in full.
     pub completed: bool,
+    /// When the first version was applied in full.
     pub completed_at: Option<Timestamp>,
 }
 
@@ -47,11 +57,22 @@ pub struct Infrastructure {
     pub platform: Str,
 }
 
-/// A pending request of a kubelet to join.
+/// A CertificateSigningRequest. One that has been answered is kept too, so that it replaces its pending self.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Csr {
-    pub node: Str,
+    /// The name under which a kubelet waits to join, or an empty one if it cannot be read. `None` for a request that
+    /// has been answered, or is for something else.
+    pub waiting_node: Option<Str>,
 }
+
+impl Body for Machine {}
+impl Body for MachineSet {}
+impl Body for ClusterVersion {}
+impl Body for Infrastructure {}
+impl Body for Csr {}
+
+/// An object of any of these kinds as it arrives. Each kind has only some of the fields.
+type Document = Wire<Spec, Status>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -96,20 +117,97 @@ struct PlatformStatus {
     r#type: Option<Str>,
 }
 
-/// The name is only in the request's subject, where DER puts a short string right after its length.
+fn parse<B: Body>(
+    kind: Kind,
+    json: &[u8],
+    read_body: impl FnOnce(&Document) -> B,
+) -> Result<Option<Object>, String> {
+    let document = wire::read::<Document>(json)?;
+    let body = read_body(&document);
+    let mut conditions = document.status.conditions;
+    conditions.retain(|condition| KEPT_CONDITIONS.contains(&condition.name.as_str()));
+    Ok(Some(document.metadata.into_object(kind, Conditions::new(conditions), body)))
+}
+
+pub fn machine(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |Wire { metadata, spec, status }| {
+        let label = |key: &str| metadata.labels.get(key).cloned().unwrap_or_default();
+        let addresses = status.addresses.iter().map(|entry| &entry.address);
+        Machine {
+            control_plane: label("machine.openshift.io/cluster-api-machine-role") == "master",
+            phase: status.phase.clone(),
+            node: status.node_ref.as_ref().map(|node| node.name.clone()),
+            has_host: metadata.annotations.contains_key(HOST_ANNOTATION) || !spec.provider_id.is_empty(),
+            error: bounded(&status.error_message),
+            addresses: addresses.filter(|address| super::identifies_node(address)).cloned().collect(),
+            infrastructure_id: label("machine.openshift.io/cluster-api-cluster"),
+        }
+    })
+}
+
+pub fn machine_set(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |Wire { spec, status, .. }| MachineSet {
+        desired: spec.replicas.unwrap_or(1),
+        ready: status.ready_replicas,
+    })
+}
+
+pub fn cluster_version(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |Wire { status, .. }| {
+        let completed: Vec<_> =
+            status.history.iter().filter(|release| release.state == "Completed").collect();
+        let is_available = Conditions::new(status.conditions.clone()).when_true("Available").is_some();
+        ClusterVersion {
+            version: status.desired.version.clone(),
+            completed: !completed.is_empty() || is_available,
+            completed_at: completed.iter().filter_map(|release| release.completion_time).min(),
+        }
+    })
+}
+
+/// Only the conditions of a ClusterOperator are kept.
+pub fn cluster_operator(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |_| ())
+}
+
+pub fn infrastructure(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |Wire { status, .. }| Infrastructure {
+        api_url: bounded(&status.api_server_url),
+        id: status.infrastructure_name.clone(),
+        platform: status.platform_status.r#type.as_ref().unwrap_or(&status.platform).clone(),
+    })
+}
+
+pub fn csr(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
+    parse(kind, json, |Wire { spec, status, .. }| {
+        let is_for_kubelet = spec.signer_name == KUBELET_CLIENT_SIGNER || spec.signer_name.is_empty();
+        let is_join_request = is_for_kubelet && spec.username.ends_with(":node-bootstrapper");
+        if is_join_request && status.conditions.is_empty() {
+            Csr { waiting_node: Some(requested_name(&spec.request).unwrap_or_default()) }
+        } else {
+            Csr { waiting_node: None }
+        }
+    })
+}
+
+/// A node's name is only in the subject of its request, where DER puts a short string right after its length.
 fn requested_name(request: &str) -> Option<Str> {
     const PREFIX: &[u8] = b"system:node:";
     let pem = String::from_utf8(STANDARD.decode(request.trim()).ok()?).ok()?;
-    let der = STANDARD
-        .decode(pem.lines().filter(|line| !line.starts_with("-----")).map(str::trim).collect::<String>())
-        .ok()?;
+    let encoded: String = pem.lines().filter(|line| !line.starts_with("-----")).map(str::trim).collect();
+    let der = STANDARD.decode(encoded).ok()?;
     let start = memchr::memmem::find(&der, PREFIX)?;
     let length = usize::from(*der.get(start.checked_sub(1)?)?);
     Str::from_utf8(der.get(start + PREFIX.len()..start + length)?).ok()
 }
 
+/// The key of the ConfigMap in which the bootstrap machine says that bootstrapping is complete.
+pub fn bootstrap_complete_key() -> Key {
+    Key::new(kinds::CONFIG_MAP, "kube-system", "bootstrap")
+}
+
 /// Of all ConfigMaps, only the one that says that bootstrapping is complete is kept.
-fn bootstrap_marker(json: &[u8]) -> Option<Object> {
+pub fn config_map(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
     #[derive(Deserialize)]
     struct Data {
         status: Str,
@@ -119,65 +217,11 @@ fn bootstrap_marker(json: &[u8]) -> Option<Object> {
         metadata: wire::Meta,
         data: Data,
     }
-    let ConfigMap { metadata, data } = serde_json::from_slice(json).ok()?;
-    let is_it =
-        metadata.namespace == "kube-system" && metadata.name == "bootstrap" && data.status == "complete";
-    is_it.then(|| metadata.into_object(kinds::CONFIG_MAP, Conditions::default(), ()))
-}
-
-pub fn parse(kind: Kind, json: &[u8]) -> Result<Option<Object>, String> {
-    if kind == kinds::CONFIG_MAP {
-        return Ok(bootstrap_marker(json));
+    let Ok(ConfigMap { metadata, data }) = serde_json::from_slice(json) else { return Ok(None) };
+    let object = metadata.into_object(kind, Conditions::default(), ());
+    if object.key == bootstrap_complete_key() && data.status == "complete" {
+        Ok(Some(object))
+    } else {
+        Ok(None)
     }
-    let Wire { metadata, spec, mut status } = wire::read::<Wire<Spec, Status>>(json)?;
-    let label = |key: &str| metadata.labels.get(key).cloned().unwrap_or_default();
-    let body = match kind {
-        kind if kind == kinds::OPENSHIFT_MACHINE => Metal::Machine(Machine {
-            control_plane: label("machine.openshift.io/cluster-api-machine-role") == "master",
-            phase: status.phase,
-            node: status.node_ref.map(|node| node.name),
-            has_host: metadata.annotations.contains_key("metal3.io/BareMetalHost")
-                || !spec.provider_id.is_empty(),
-            error: bounded(&status.error_message),
-            addresses: status
-                .addresses
-                .into_iter()
-                .map(|it| it.address)
-                .filter(|it| !it.is_empty() && !it.starts_with("localhost"))
-                .collect(),
-            infrastructure_id: label("machine.openshift.io/cluster-api-cluster"),
-        }),
-        kind if kind == kinds::OPENSHIFT_MACHINE_SET => {
-            Metal::MachineSet(MachineSet { wanted: spec.replicas.unwrap_or(1), ready: status.ready_replicas })
-        }
-        kind if kind == kinds::CLUSTER_VERSION => {
-            let completed = || status.history.iter().filter(|release| release.state == "Completed");
-            let completed_at = completed().filter_map(|release| release.completion_time).min();
-            let is_available = Conditions::new(status.conditions.clone()).when_true("Available").is_some();
-            Metal::Version(Version {
-                version: status.desired.version,
-                completed: completed().next().is_some() || is_available,
-                completed_at,
-            })
-        }
-        kind if kind == kinds::OPENSHIFT_INFRASTRUCTURE => Metal::Infrastructure(Infrastructure {
-            api_url: bounded(&status.api_server_url),
-            id: status.infrastructure_name,
-            platform: status.platform_status.r#type.unwrap_or(status.platform),
-        }),
-        kind if kind == kinds::CERTIFICATE_SIGNING_REQUEST => {
-            let joining = spec.signer_name == JOINING_SIGNER || spec.signer_name.is_empty();
-            let pending =
-                joining && spec.username.ends_with(":node-bootstrapper") && status.conditions.is_empty();
-            // One that has been answered stays as an empty object, which replaces the pending one.
-            if pending {
-                Metal::Csr(Csr { node: requested_name(&spec.request).unwrap_or_default() })
-            } else {
-                Metal::Empty
-            }
-        }
-        _ => Metal::Empty,
-    };
-    status.conditions.retain(|condition| TELLING_CONDITIONS.contains(&condition.name.as_str()));
-    Ok(Some(metadata.into_object(kind, Conditions::new(status.conditions), body)))
 }

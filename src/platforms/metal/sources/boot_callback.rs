@@ -24,9 +24,10 @@ use tokio::sync::Semaphore;
 
 use crate::clients::{Requests, Sink, Task};
 use crate::core::engine::Update;
-use crate::core::facts::{Fact, Key};
+use crate::core::facts::{Key, Object};
+use crate::core::settings::listen_address;
 use crate::platforms::metal::config::BootCallback;
-use crate::platforms::metal::facts as metal;
+use crate::platforms::metal::facts::boot;
 use crate::platforms::metal::requests::BootRequest;
 
 const MAX_CONNECTIONS: usize = 64;
@@ -42,20 +43,20 @@ struct Callback {
     /// The `Authorization` header that a host must send.
     authorization: String,
     sink: Sink,
-    wants: Requests,
+    requests: Requests,
 }
 
 /// Starts the listener, if the configuration gives it an address.
-pub async fn start(config: &BootCallback, sink: &Sink, wants: Requests) -> Result<Option<Task>> {
+pub async fn start(config: &BootCallback, sink: &Sink, requests: Requests) -> Result<Option<Task>> {
     let Some(address) = &config.listen_address else { return Ok(None) };
     let callback =
-        Callback { authorization: format!("Bearer {}", config.token()?), sink: sink.clone(), wants };
-    let listener = TcpListener::bind(crate::core::settings::listen_address(address)?)
+        Callback { authorization: format!("Bearer {}", config.token()?), sink: sink.clone(), requests };
+    let listener = TcpListener::bind(listen_address(address)?)
         .await
         .with_context(|| format!("boot_callback.listen_address: cannot listen on {address}"))?;
     tracing::info!("taking boot callbacks on {}", listener.local_addr()?);
-    // A boot with no host's name records when listening began. A host that booted earlier could not be heard.
-    callback.record_boot("", "").await;
+    // A host that booted before this moment could not be heard, so its silence means nothing.
+    callback.record(boot::listener(Timestamp::now())).await;
     Ok(Some(Task::spawn(serve(listener, router(Arc::new(callback))))))
 }
 
@@ -81,7 +82,7 @@ async fn serve(listener: TcpListener, router: Router) {
 /// otherwise add an `Allow` header, which tells that caller that the path exists.
 fn router(callback: Arc<Callback>) -> Router {
     Router::new()
-        .route("/boot", any(boot))
+        .route("/boot", any(take_call))
         .layer(map_request_with_state(callback.clone(), require_token))
         .with_state(callback)
 }
@@ -95,7 +96,7 @@ async fn require_token(
     if is_correct { Ok(request) } else { Err(StatusCode::UNAUTHORIZED) }
 }
 
-async fn boot(State(callback): State<Arc<Callback>>, method: Method, body: Body) -> StatusCode {
+async fn take_call(State(callback): State<Arc<Callback>>, method: Method, body: Body) -> StatusCode {
     if method != Method::POST {
         return StatusCode::NOT_FOUND;
     }
@@ -103,20 +104,19 @@ async fn boot(State(callback): State<Arc<Callback>>, method: Method, body: Body)
     let Some(host) = callback.find_host(&String::from_utf8_lossy(&body)) else {
         return StatusCode::NOT_FOUND;
     };
-    callback.record_boot(&host.namespace, &host.name).await;
+    callback.record(boot::of_host(&host, Timestamp::now())).await;
     StatusCode::NO_CONTENT
 }
 
 impl Callback {
-    async fn record_boot(&self, namespace: &str, host: &str) {
-        let boot = metal::boot(namespace, host, Timestamp::now());
-        self.sink.send(Update::Facts(vec![Fact::Object(Box::new(boot))])).await;
+    async fn record(&self, fact: Object) {
+        self.sink.send(Update::objects([fact])).await;
     }
 
     /// Finds the caller among the hosts that are being deployed or have yet to join. The first word of the body that
     /// is a name or MAC address of exactly one such host decides.
     fn find_host(&self, body: &str) -> Option<Key> {
-        let requests = self.wants.borrow().distinct::<BootRequest>();
+        let requests = self.requests.borrow().distinct::<BootRequest>();
         for word in body.split_whitespace() {
             let mut matching_hosts = Vec::new();
             for BootRequest { host, names } in &requests {

@@ -1,30 +1,22 @@
-//! One host, from registration to deletion.
+//! One host until its disk is written, and its deletion.
 
-use super::*;
-use crate::platforms::capi::tests::scene::LATER;
+use serde_json::json;
+
+use super::documents::{
+    BAD_LOGIN, NO_BMC, NO_CALLBACK, NO_DISK, claimed_by, deployed, failing, in_state, span, with, with_image,
+};
+use super::rack::{LATER, Rack};
 use crate::platforms::metal::kinds;
-
-fn wanted() -> Value {
-    json!({"online": true, "image": {"url": "http://images.example/a.qcow2"}})
-}
-
-fn lone(spec: Value, status: Value) -> Rack {
-    let mut rack = Rack::new();
-    rack.host("h", spec, status);
-    rack
-}
-
-fn joined() -> Rack {
-    let mut rack = lone(claimed_by("m"), deployed());
-    rack.machine("m", 5, "Running", Some("n"));
-    rack.node("n", "worker", "True", 26);
-    rack
-}
+use crate::platforms::testing::time;
 
 #[test]
 fn spare_unmanaged_detached_and_paused_hosts_raise_nothing() {
     for state in ["available", "ready", "unmanaged", "externally provisioned"] {
-        assert_eq!(lone(json!({}), in_state(state, json!({}))).verdict("h", LATER), "ready", "{state}");
+        assert_eq!(
+            Rack::with_host(json!({}), in_state(state, json!({}))).verdict("h", LATER),
+            "ready",
+            "{state}"
+        );
     }
     for annotation in ["baremetalhost.metal3.io/paused", "baremetalhost.metal3.io/detached"] {
         let (mut rack, status) = (Rack::new(), failing("registering", "registration error", BAD_LOGIN));
@@ -36,18 +28,19 @@ fn spare_unmanaged_detached_and_paused_hosts_raise_nothing() {
 
 #[test]
 fn only_definite_evidence_is_a_cause_within_the_budget() {
-    let refused = &mut lone(json!({}), failing("registering", "registration error", BAD_LOGIN));
+    let refused = &mut Rack::with_host(json!({}), failing("registering", "registration error", BAD_LOGIN));
     assert_eq!(refused.verdict("h", 3), "stuck registration bmc_credentials_invalid");
-    let unreachable = &mut lone(json!({}), failing("registering", "registration error", NO_BMC));
+    let unreachable = &mut Rack::with_host(json!({}), failing("registering", "registration error", NO_BMC));
     assert_eq!(unreachable.verdict("h", 9), "progressing registration");
     assert_eq!(unreachable.verdict("h", 11), "stuck registration bmc_unreachable");
 }
 
 #[test]
 fn a_loop_without_a_machine_is_dated_from_its_first_try_not_its_first_error() {
-    let mut rack = lone(wanted(), in_state("provisioning", json!({"provision": span(95, None)})));
+    let mut rack =
+        Rack::with_host(with_image(), in_state("provisioning", json!({"provision": span(95, None)})));
     rack.event("h", "ProvisioningStarted", "", 10);
-    rack.event("h", "ProvisioningError", SILENT, 90);
+    rack.event("h", "ProvisioningError", NO_CALLBACK, 90);
     rack.event("h", "ProvisioningStarted", "", 95);
     assert_eq!(rack.verdict("h", 100), "stuck provisioning host_no_callback");
     assert_eq!(rack.subject("h", 100).unwrap().stuck_since, Some(time(10)));
@@ -55,7 +48,8 @@ fn a_loop_without_a_machine_is_dated_from_its_first_try_not_its_first_error() {
 
 #[test]
 fn the_errors_of_steps_that_have_since_succeeded_are_history() {
-    let mut rack = lone(wanted(), in_state("provisioning", json!({"provision": span(200, None)})));
+    let mut rack =
+        Rack::with_host(with_image(), in_state("provisioning", json!({"provision": span(200, None)})));
     rack.event("h", "RegistrationError", BAD_LOGIN, 1);
     rack.event("h", "PreparationError", "Cleaning failed", 20);
     rack.event("h", "ProvisioningStarted", "", 30);
@@ -69,21 +63,27 @@ fn an_old_spare_that_is_claimed_or_prepared_again_starts_with_a_whole_budget() {
     let spare = |state| {
         with(in_state(state, json!({"inspect": span(1, Some(9))})), json!({"lastUpdated": time(LATER)}))
     };
-    assert_eq!(lone(wanted(), spare("available")).verdict("h", LATER + 1), "progressing provisioning");
-    assert_eq!(lone(json!({}), spare("preparing")).verdict("h", LATER + 1), "progressing provisioning");
+    assert_eq!(
+        Rack::with_host(with_image(), spare("available")).verdict("h", LATER + 1),
+        "progressing provisioning"
+    );
+    assert_eq!(
+        Rack::with_host(json!({}), spare("preparing")).verdict("h", LATER + 1),
+        "progressing provisioning"
+    );
 }
 
 #[test]
 fn a_first_preparing_is_dated_from_the_inspection() {
     let status =
         with(in_state("preparing", json!({"inspect": span(1, Some(9))})), json!({"lastUpdated": time(60)}));
-    assert_eq!(lone(wanted(), status).verdict("h", 70), "stuck provisioning unknown");
+    assert_eq!(Rack::with_host(with_image(), status).verdict("h", 70), "stuck provisioning unknown");
 }
 
 #[test]
 fn time_in_the_operators_queue_is_not_charged_to_the_deploy() {
     let queued = with(in_state("available", json!({})), json!({"operationalStatus": "delayed"}));
-    let mut rack = lone(claimed_by("m"), queued);
+    let mut rack = Rack::with_host(claimed_by("m"), queued);
     rack.machine("m", 5, "Provisioning", None);
     assert_eq!(rack.verdict("h", 120), "progressing provisioning");
     rack.host("h", claimed_by("m"), in_state("provisioning", json!({"provision": span(121, None)})));
@@ -91,61 +91,84 @@ fn time_in_the_operators_queue_is_not_charged_to_the_deploy() {
 }
 
 #[test]
-fn a_deployed_host_that_is_silent_has_not_joined() {
-    let mut rack = lone(claimed_by("m"), deployed());
-    rack.machine("m", 5, "Provisioned", None);
-    assert_eq!(rack.verdict("h", 49), "progressing node_join");
-    assert_eq!(rack.verdict("h", 51), "stuck node_join node_not_joined");
+fn each_stage_of_a_host_is_stuck_once_its_budget_has_run_out() {
+    for (state, step, stage, budget) in [
+        ("registering", "register", "registration", 10),
+        ("inspecting", "inspect", "inspection", 35),
+        ("provisioning", "provision", "provisioning", 60),
+    ] {
+        let mut rack = Rack::with_host(with_image(), in_state(state, json!({step: span(5, None)})));
+        assert_eq!(rack.verdict("h", 5 + budget - 1), format!("progressing {stage}"));
+        assert_eq!(rack.verdict("h", 5 + budget + 1), format!("stuck {stage} unknown"));
+    }
 }
 
 #[test]
-fn a_control_plane_host_is_not_blamed_while_neither_its_machine_nor_any_node_can_tell() {
-    let mut rack = lone(claimed_by("m"), deployed());
-    rack.machine("m", 5, "", None);
-    assert_eq!(rack.verdict("h", 90), "ready");
-    rack.none_of("Node");
-    assert_eq!(rack.verdict("h", 91), "stuck node_join node_not_joined");
+fn the_text_of_a_hosts_error_names_its_cause() {
+    for (error, cause) in [
+        ("[SSL: CERTIFICATE_VERIFY_FAILED] self-signed certificate", "bmc_certificate_untrusted"),
+        ("HTTP POST VirtualMedia.InsertMedia returned code 400", "virtual_media_failed"),
+        ("Image failed to verify against checksum", "image_checksum_mismatch"),
+        ("Failed to download image http://images.example/a.qcow2", "image_download_failed"),
+        ("Agent returned error for clean step erase_devices", "cleaning_failed"),
+        (NO_DISK, "root_device_not_found"),
+        ("an error that no pattern matches", "deploy_failed"),
+    ] {
+        let status = with(
+            failing("provisioning", "provisioning error", error),
+            json!({"operationHistory": {"provision": span(5, None)}}),
+        );
+        assert_eq!(
+            Rack::with_host(with_image(), status).verdict("h", 70),
+            format!("stuck provisioning {cause}")
+        );
+    }
 }
 
 #[test]
-fn a_reboot_or_a_deleted_node_is_quiet_at_first() {
-    let mut rebooting = joined();
-    rebooting.node("n", "worker", "Unknown", LATER);
-    assert_eq!(rebooting.verdict("h", LATER + 5), "degraded node_join node_not_joined quiet");
-    assert_eq!(rebooting.verdict("h", LATER + 16), "degraded node_join node_not_joined");
-
-    let mut deleted = joined();
-    deleted.files.remove("Node-n.json");
-    deleted.none_of("Node");
-    assert_eq!(deleted.verdict("h", LATER), "degraded node_join node_not_joined quiet");
+fn at_the_retry_limit_the_host_has_failed_with_the_cause_of_its_last_event() {
+    let status = failing("provisioning", "provisioning error", "reached the retry limit");
+    let mut rack = Rack::with_host(with_image(), status);
+    rack.event("h", "ProvisioningError", NO_DISK, 20);
+    assert_eq!(rack.verdict("h", 21), "failed provisioning root_device_not_found");
 }
 
 #[test]
-fn a_host_that_was_switched_off_on_purpose_raises_nothing() {
-    let mut rack = joined();
-    rack.host("h", with(claimed_by("m"), json!({"online": false})), deployed());
-    rack.node("n", "worker", "Unknown", 100);
+fn a_cause_outlasts_the_retry_that_erases_it_until_the_host_moves_on() {
+    let mut rack = Rack::with_host(json!({}), failing("registering", "registration error", NO_BMC));
+    assert_eq!(rack.verdict("h", 11), "stuck registration bmc_unreachable");
+    rack.host("h", json!({}), in_state("registering", json!({"register": span(12, None)})));
+    assert_eq!(rack.verdict("h", 13), "stuck registration bmc_unreachable");
+    rack.host("h", json!({}), in_state("inspecting", json!({"inspect": span(14, None)})));
+    assert_eq!(rack.verdict("h", 15), "progressing inspection");
+}
+
+#[test]
+fn the_error_of_a_spare_is_only_a_symptom() {
+    let mut rack = Rack::with_host(json!({}), failing("available", "power management error", NO_BMC));
     assert_eq!(rack.verdict("h", LATER), "ready");
+    assert_eq!(rack.subject("h", LATER).unwrap().symptoms[0].message, NO_BMC);
 }
 
 #[test]
-fn an_error_on_a_host_in_use_degrades_it_unless_it_is_a_soft_poweroff() {
-    let verdict = |message| {
-        let mut rack = joined();
-        let status =
-            with(failing("provisioned", "power management error", message), json!({"lastUpdated": time(50)}));
-        rack.host("h", claimed_by("m"), status);
-        rack.verdict("h", 100)
-    };
-    assert_eq!(verdict("Failed to change power state to 'power on'"), "degraded power_failed");
-    assert_eq!(verdict("Continuing with hard poweroff after soft poweroff fails"), "ready");
+fn a_host_with_no_status_points_at_its_operator_unless_that_waits_for_ironic() {
+    let mut rack = Rack::with_host(json!({}), json!({}));
+    assert_eq!(rack.verdict("h", 11), "stuck registration controller_down");
+
+    let mut rack = Rack::with_host(json!({}), json!({}));
+    let line = json!({"level": "info", "ts": time(5).as_second(), "msg": "provisioner is not ready", "baremetalhost": "team/h"});
+    rack.file("baremetal-operator.log", format!("{line}\n"));
+    assert_eq!(rack.verdict("h", 11), "stuck registration ironic_unreachable");
 }
 
 #[test]
-fn ironic_alone_fails_a_node_with_an_error_and_leaves_a_parked_one() {
-    let node = |name: &str, maintenance| json!({"uuid": name, "name": name, "provision_state": "deploy failed", "last_error": NO_DISK, "maintenance": maintenance});
+fn a_deletion_is_blocked_once_its_budget_has_run_out() {
     let mut rack = Rack::new();
-    rack.file("nodes.json", json!({"nodes": [node("a", false), node("b", true)]}));
-    assert_eq!(rack.verdict("a", 1), "failed provisioning root_device_not_found");
-    assert_eq!(rack.verdict("b", 1), "paused provisioning");
+    let metadata = json!({"deletionTimestamp": time(100)});
+    rack.add(kinds::BARE_METAL_HOST, "h", 0, json!({"metadata": metadata, "status": deployed()}));
+    rack.event("h", "ProvisioningError", NO_DISK, 15);
+    assert_eq!(rack.verdict("h", 159), "deleting deletion");
+    assert_eq!(rack.verdict("h", 161), "stuck deletion deletion_blocked");
+    rack.event("h", "ProvisioningError", "Cleaning failed", 162);
+    assert_eq!(rack.verdict("h", 163), "stuck deletion cleaning_failed");
 }

@@ -1,6 +1,10 @@
-//! What the installer's log and directory tell.
+//! What the installer's log and directory show.
 
-use super::*;
+use serde_json::json;
+
+use super::documents::{NO_BMC, failing};
+use super::rack::{CLUSTER, LATER, Rack};
+use crate::platforms::testing::time;
 
 const ABORT: &str = "fatal failed to fetch Cluster: failed to apply Terraform: exit status 1";
 
@@ -83,7 +87,7 @@ fn a_failed_bootstrap_without_a_bundle_gives_the_gather_command() {
     let mut rack = Rack::begun();
     rack.log(&[(22, "error Bootstrap failed to complete: timed out waiting for the condition")]);
     assert_eq!(rack.verdict(CLUSTER, 23), "stuck bootstrap api_server_unreachable");
-    let steps = rack.subject(CLUSTER, 23).unwrap().cause.unwrap().next_steps;
+    let steps = rack.cause(CLUSTER, 23).next_steps;
     assert!(steps[0].contains("openshift-install gather bootstrap --dir ."), "{steps:?}");
 }
 
@@ -103,5 +107,65 @@ fn the_installers_copy_of_the_hosts_counts_only_until_the_install_goes_on() {
         (180, "fatal failed to initialize the cluster: timed out waiting for the condition"),
     ]);
     assert_eq!(rack.verdict(CLUSTER, 181), "stuck workers workers_missing");
-    assert_eq!(rack.verdict("cp-0", 181), "");
+    assert_eq!(rack.verdict("cp-0", 181), "no subject");
+}
+
+#[test]
+fn an_install_passes_through_its_stages_as_the_log_grows() {
+    let mut rack = Rack::new();
+    rack.file("metadata.json", json!({"clusterName": CLUSTER, "infraID": "edge-x4k9t"}));
+    for (minute, line, verdict) in [
+        (0, "info Creating infrastructure resources...", "progressing infrastructure"),
+        (2, "info Waiting up to 20m0s for the Kubernetes API", "progressing bootstrap"),
+        (5, "info API v1.31.7 up", "progressing control_plane"),
+        (30, "info Bootstrap status: complete", "progressing operators"),
+        (70, "info Install complete!", "ready"),
+    ] {
+        rack.log(&[(minute, line)]);
+        assert_eq!(rack.verdict(CLUSTER, minute + 1), verdict);
+    }
+    let stages = rack.subject(CLUSTER, LATER).unwrap().stages;
+    assert_eq!((stages[2].started, stages[2].finished), (Some(time(5)), Some(time(30))));
+}
+
+#[test]
+fn each_silent_stage_is_stuck_once_its_budget_has_run_out() {
+    let mut creating = Rack::new();
+    creating.file("metadata.json", json!({"clusterName": CLUSTER, "infraID": "edge-x4k9t"}));
+    creating.log(&[(0, "info Creating infrastructure resources...")]);
+    for (mut rack, deadline, stage, cause) in [
+        (creating, 20, "infrastructure", "unknown"),
+        (Rack::begun(), 32, "bootstrap", "api_server_unreachable"),
+        (Rack::with_api(), 65, "control_plane", "unknown"),
+        (Rack::bootstrapped(), 90, "operators", "unknown"),
+    ] {
+        assert_eq!(rack.verdict(CLUSTER, deadline - 1), format!("progressing {stage}"));
+        assert_eq!(rack.verdict(CLUSTER, deadline + 1), format!("stuck {stage} {cause}"));
+    }
+}
+
+#[test]
+fn a_refused_install_config_fails_the_install_at_once() {
+    let mut rack = Rack::new();
+    rack.log(&[(0, "fatal failed to create install config: platform.baremetal.hosts: Required value")]);
+    assert_eq!(rack.verdict("openshift", 0), "failed infrastructure install_config_invalid");
+}
+
+#[test]
+fn a_timeout_that_lists_operators_names_the_one_furthest_upstream() {
+    let mut rack = Rack::bootstrapped();
+    rack.log(&[(
+        70,
+        "error failed to initialize the cluster: Cluster operators console, dns are not available",
+    )]);
+    assert_eq!(rack.verdict(CLUSTER, 71), "stuck operators operator_degraded");
+    assert_eq!(rack.cause(CLUSTER, 71).detail, "dns");
+}
+
+#[test]
+fn a_destroyed_cluster_is_no_subject() {
+    let mut rack = Rack::begun();
+    assert_eq!(rack.verdict(CLUSTER, 5), "progressing bootstrap");
+    rack.log(&[(10, "info Uninstallation complete!")]);
+    assert_eq!(rack.verdict(CLUSTER, 11), "no subject");
 }

@@ -1,10 +1,13 @@
 //! An install whose control plane is done.
 
-use super::*;
-use crate::platforms::capi::tests::scene::LATER;
-use crate::platforms::metal::kinds;
+use serde_json::json;
 
-fn wanting(replicas: u32, ready: u32) -> Rack {
+use super::documents::{BAD_LOGIN, NO_BMC, claimed_by, condition, deployed, failing, in_state, span};
+use super::rack::{CLUSTER, LATER, Rack};
+use crate::platforms::metal::kinds;
+use crate::platforms::testing::time;
+
+fn with_machine_set(replicas: u32, ready: u32) -> Rack {
     let mut rack = Rack::bootstrapped();
     let fields = json!({"spec": {"replicas": replicas}, "status": {"readyReplicas": ready}});
     rack.add(kinds::OPENSHIFT_MACHINE_SET, "workers", 0, fields);
@@ -12,12 +15,12 @@ fn wanting(replicas: u32, ready: u32) -> Rack {
 }
 
 fn waiting_for_a_host() -> Rack {
-    let mut rack = wanting(1, 0);
+    let mut rack = with_machine_set(1, 0);
     rack.machine("m", 30, "Provisioning", None);
     rack
 }
 
-/// Installed at minute 60.
+/// Completes the install at minute 60.
 fn install(rack: &mut Rack, upgrading: &str) {
     let conditions =
         [condition("Available=True", "", 60), condition(&format!("Progressing={upgrading}"), "", 60)];
@@ -30,12 +33,12 @@ fn install(rack: &mut Rack, upgrading: &str) {
     );
 }
 
-fn operator(rack: &mut Rack, name: &str, said: &str, message: &str) {
+fn operator(rack: &mut Rack, name: &str, summary: &str, message: &str) {
     rack.add(
         kinds::CLUSTER_OPERATOR,
         name,
         5,
-        json!({"status": {"conditions": [condition(said, message, 35)]}}),
+        json!({"status": {"conditions": [condition(summary, message, 35)]}}),
     );
 }
 
@@ -48,9 +51,15 @@ fn hosts_that_fail_alike_share_their_scope_with_the_install_and_operators_are_sy
     }
     assert_eq!(rack.verdict(CLUSTER, 100), "stuck workers bmc_unreachable");
     for name in ["a", "b", CLUSTER] {
-        assert_eq!(rack.subject(name, 100).unwrap().cause.unwrap().scope, "hosts/bmc_unreachable");
+        assert_eq!(rack.cause(name, 100).scope, "hosts/bmc_unreachable");
     }
-    assert!(rack.subject(CLUSTER, 100).unwrap().symptoms.iter().any(|it| it.message.contains("ingress")));
+    assert!(
+        rack.subject(CLUSTER, 100)
+            .unwrap()
+            .symptoms
+            .iter()
+            .any(|symptom| symptom.message.contains("ingress"))
+    );
 }
 
 #[test]
@@ -71,7 +80,7 @@ fn an_available_host_whose_error_keeps_it_unclaimed_is_the_cause() {
 }
 
 #[test]
-fn a_mended_host_clears_the_installs_cause_before_its_node_joins() {
+fn a_fixed_host_clears_the_installs_cause_before_its_node_joins() {
     let mut rack = waiting_for_a_host();
     rack.host("h", json!({}), failing("registering", "registration error", BAD_LOGIN));
     assert_eq!(rack.verdict(CLUSTER, 40), "stuck workers bmc_credentials_invalid");
@@ -100,19 +109,19 @@ fn hosts_that_never_get_a_status_point_at_their_operator() {
 
 #[test]
 fn with_the_workers_ready_the_operator_furthest_upstream_is_named() {
-    let mut rack = wanting(0, 0);
+    let mut rack = with_machine_set(0, 0);
     for name in ["authentication", "console", "ingress"] {
         operator(&mut rack, name, "Degraded=True", "canary checks fail");
     }
     assert_eq!(rack.verdict(CLUSTER, 80), "progressing operators");
     assert_eq!(rack.verdict(CLUSTER, 100), "stuck operators operator_degraded");
-    assert_eq!(rack.subject(CLUSTER, 100).unwrap().cause.unwrap().detail, "ingress");
+    assert_eq!(rack.cause(CLUSTER, 100).detail, "ingress");
 }
 
 #[test]
 fn a_worker_missing_from_the_install_degrades_it_and_a_later_one_is_a_scale_up() {
     let verdict = |asked| {
-        let mut rack = wanting(1, 0);
+        let mut rack = with_machine_set(1, 0);
         install(&mut rack, "False");
         rack.machine("m", asked, "Provisioning", None);
         rack.host("master", json!({}), in_state("externally provisioned", json!({})));
@@ -124,8 +133,62 @@ fn a_worker_missing_from_the_install_degrades_it_and_a_later_one_is_a_scale_up()
 
 #[test]
 fn workers_that_reboot_for_an_upgrade_raise_nothing() {
-    let mut rack = wanting(1, 0);
+    let mut rack = with_machine_set(1, 0);
     install(&mut rack, "True");
     rack.machine("m", 30, "Running", Some("n"));
     assert_eq!(rack.verdict(CLUSTER, LATER), "ready");
+}
+
+#[test]
+fn a_worker_that_has_not_joined_is_adopted_only_once_its_host_is_late() {
+    let mut rack = with_machine_set(1, 0);
+    rack.machine("m", 30, "Provisioned", None);
+    rack.host("h", claimed_by("m"), in_state("provisioned", json!({"provision": span(70, Some(80))})));
+    assert_eq!(rack.verdict(CLUSTER, 100), "stuck workers unknown");
+    assert_eq!(rack.verdict(CLUSTER, 111), "stuck workers node_not_joined");
+    let cause = rack.cause(CLUSTER, 111);
+    assert_eq!((cause.object.as_str(), cause.chain[0].object.as_str()), ("BareMetalHost/h", "Machine/m"));
+}
+
+#[test]
+fn a_host_that_has_given_up_fails_itself_and_only_holds_up_the_install() {
+    let mut rack = waiting_for_a_host();
+    rack.host("h", json!({}), failing("registering", "registration error", "Unknown BMC type 'ipmy'"));
+    assert_eq!(rack.verdict("h", 40), "failed registration host_config_invalid");
+    assert_eq!(rack.verdict(CLUSTER, 40), "stuck workers host_config_invalid");
+}
+
+#[test]
+fn without_hosts_a_short_machine_set_is_the_cause_and_the_hosts_are_asked_for() {
+    let mut rack = with_machine_set(2, 1);
+    assert_eq!(rack.verdict(CLUSTER, 89), "progressing workers");
+    assert_eq!(rack.verdict(CLUSTER, 91), "stuck workers workers_missing");
+    assert_eq!(rack.cause(CLUSTER, 91).message, "1 of 2 workers are ready.");
+    assert_eq!(rack.subject(CLUSTER, 91).unwrap().missing_evidence, ["the BareMetalHosts"]);
+}
+
+#[test]
+fn an_installed_cluster_is_ready_until_its_version_reports_a_failure() {
+    let mut rack = with_machine_set(1, 1);
+    rack.machine("m", 30, "Running", Some("n"));
+    rack.host("h", claimed_by("m"), deployed());
+    install(&mut rack, "False");
+    assert_eq!(rack.verdict(CLUSTER, 100), "ready");
+
+    let conditions = [condition("Available=True", "", 60), condition("Failing=True", "", 200)];
+    rack.add(kinds::CLUSTER_VERSION, "version", 5, json!({"status": {"conditions": conditions}}));
+    operator(&mut rack, "etcd", "Degraded=True", "a member is unhealthy");
+    assert_eq!(rack.verdict(CLUSTER, 205), "degraded operators operator_degraded quiet");
+    assert_eq!(rack.verdict(CLUSTER, 216), "degraded operators operator_degraded");
+}
+
+#[test]
+fn a_cluster_on_another_platform_is_no_subject() {
+    for (platform, verdict) in [("BareMetal", "ready"), ("AWS", "no subject")] {
+        let mut rack = Rack::new();
+        install(&mut rack, "False");
+        let status = json!({"infrastructureName": "edge-x4k9t", "platformStatus": {"type": platform}});
+        rack.add(kinds::OPENSHIFT_INFRASTRUCTURE, "cluster", 5, json!({"status": status}));
+        assert_eq!(rack.verdict(CLUSTER, 100), verdict);
+    }
 }

@@ -1,0 +1,182 @@
+//! What Ironic knows of a node: as evidence for a host, or as a subject where there are no hosts.
+
+use super::PLATFORM;
+use crate::core::causes::codes::UNKNOWN;
+use crate::core::facts::Key;
+use crate::core::facts::store::Coverage;
+use crate::core::judgement::{
+    Assessment, Current, DELETION, Finding, Health, Observations, Progress, StageProgress, View, word,
+};
+use crate::core::report::{Identity, Observation, Sample};
+use crate::platforms::metal::facts::host::Host;
+use crate::platforms::metal::facts::ironic::Node;
+use crate::platforms::metal::judgement::causes::classify;
+use crate::platforms::metal::judgement::stages::{self, INSPECTION, PROVISIONING, REGISTRATION};
+use crate::platforms::metal::judgement::typed::Typed;
+use crate::platforms::metal::{codes, kinds, metrics, placeholders};
+
+/// Finds a host's node by name first, because its id changes when Ironic loses its database. What an unreachable
+/// Ironic last said is not used.
+pub fn node_of_host<'a>(view: &View<'a>, host: Typed<Host>) -> Option<Typed<'a, Node>> {
+    let Key { namespace, name, .. } = host.key();
+    let by_name = |name: &str| view.members(kinds::IRONIC_NODE, name, None).into_iter().next();
+    let by_id = || view.get(&Key::new(kinds::IRONIC_NODE, "", &host.ironic_id));
+    let node = by_name(&format!("{namespace}~{name}")).or_else(by_id).or_else(|| by_name(name))?;
+    if *view.coverage(kinds::IRONIC_NODE, "") == Coverage::Stale {
+        return None;
+    }
+    Typed::of(node)
+}
+
+/// The host's own error, followed by what its node in Ironic adds to it.
+pub fn explain_host(
+    view: &View,
+    host: Typed<Host>,
+    node: Option<Typed<Node>>,
+    host_error: Option<Finding>,
+) -> Observations {
+    let Some(node) = node else {
+        let mut observations =
+            Observations { findings: Vec::from_iter(host_error), ..Observations::default() };
+        if !host.ironic_id.is_empty() && *view.coverage(kinds::IRONIC_NODE, "") != Coverage::Complete {
+            observations.missing.push("Ironic's view of the node".to_owned());
+        }
+        return observations;
+    };
+    let node_finding = finding(view, node, host_error.as_ref()).map(|mut finding| {
+        finding
+            .evidence
+            .chain
+            .push(Observation { object: host.key().to_string(), message: host.state.to_string() });
+        finding
+    });
+    let host_error = host_error.map(|finding| finding.with(placeholders::IRONIC_NODE, &node.key().name));
+    Observations {
+        findings: host_error.into_iter().chain(node_finding).collect(),
+        symptoms: Vec::from_iter(manual_maintenance(&node)),
+        ..Observations::default()
+    }
+}
+
+/// Assesses a node that has no BareMetalHost.
+pub fn assess(view: &View, node: Typed<Node>) -> Assessment {
+    let (namespace, name) = node.host_name().unwrap_or(("", &node.name));
+    let identity = Identity {
+        platform: PLATFORM.name.into(),
+        namespace: namespace.into(),
+        name: name.into(),
+        ..Identity::default()
+    };
+    let progress = progress(node);
+
+    let info = Sample::new(metrics::HOST_INFO, [word(&node.state.replace(' ', "_")), "", ""], 1);
+    let mut observations = Observations { samples: vec![info], ..Observations::default() };
+    if progress.current.is_some() || progress.is_degraded() {
+        observations.merge(explain_node(view, node));
+    }
+    Assessment { identity, progress, observations, ..Assessment::default() }
+}
+
+fn progress(node: Typed<Node>) -> Progress {
+    let first_undone = match node.state.as_str() {
+        "enroll" | "verifying" => Some(REGISTRATION),
+        "inspecting" | "inspect wait" | "inspect failed" => Some(INSPECTION),
+        "cleaning" | "clean wait" | "clean failed" => Some(PROVISIONING),
+        "deploying" | "wait call-back" | "deploy failed" => Some(PROVISIONING),
+        "adopting" | "adopt failed" => Some(PROVISIONING),
+        // Idle, deployed, or in a state that is no part of an install.
+        _ => None,
+    };
+    let completed = stages::completed(&stages::OF_HOST, first_undone);
+    let mut stages =
+        stages::OF_HOST.map(|stage| StageProgress::untimed(stage, Some(completed.contains(&stage)))).to_vec();
+
+    // In Ironic, `error` is the state of a node whose deletion failed.
+    let is_deleting = matches!(node.state.as_str(), "deleting" | "error");
+    if is_deleting {
+        stages.push(StageProgress::untimed(DELETION, Some(false)));
+    }
+    let stage = if is_deleting { Some(DELETION) } else { first_undone };
+    // Ironic does nothing unasked, so a node that was only enrolled is parked.
+    let is_parked = node.state == "enroll" && node.error.is_empty();
+    Progress {
+        stages,
+        current: stage.map(|stage| Current::new(stage, node.state_since.or(node.object.created))),
+        health: if stage.is_none() && node.has_fault() {
+            Health::Degraded { since: None }
+        } else {
+            Health::Intact
+        },
+        paused: is_parked || node.is_in_manual_maintenance(),
+        ..Progress::default()
+    }
+}
+
+fn explain_node(view: &View, node: Typed<Node>) -> Observations {
+    // baremetal-operator retries the nodes that it made. Nothing retries any other.
+    let is_terminal = node.has_failed() && node.host_name().is_none();
+    let finding = finding(view, node, None).map(|mut finding| {
+        finding.evidence.terminal = is_terminal;
+        finding
+    });
+    let message = format!("It is in the state `{}`, with no error.", node.state);
+    let fallback = on_node(Finding::new(UNKNOWN, node.key(), message).routine(), node);
+    Observations {
+        findings: finding.into_iter().chain([fallback]).collect(),
+        symptoms: Vec::from_iter(manual_maintenance(&node)),
+        ..Observations::default()
+    }
+}
+
+/// The node's error. With none, and no known cause on its host, a wait for the ramdisk is the finding.
+fn finding(view: &View, node: Typed<Node>, host_error: Option<&Finding>) -> Option<Finding> {
+    let is_explained = host_error.is_some_and(|error| error.evidence.code != UNKNOWN);
+    let finding = match error_text(&node) {
+        Some(text) => classify(view, &PLATFORM, node.key(), &text),
+        None if node.waits_for_ramdisk() && !is_explained => {
+            let message =
+                format!("Ironic has powered it on, and is in `{}` until its ramdisk calls back.", node.state);
+            Finding::new(codes::HOST_NO_CALLBACK, node.key(), message).routine()
+        }
+        None => return None,
+    };
+    let since = match host_error {
+        Some(error) if error.evidence.code == finding.evidence.code => error.evidence.since,
+        _ if node.has_failed() => node.state_since,
+        _ => None,
+    };
+    Some(on_node(finding.since(since).erasable(), node))
+}
+
+fn error_text(node: &Node) -> Option<String> {
+    let Node { state, error, fault, maintenance_reason, .. } = node;
+    if node.has_fault() {
+        Some(format!("{fault}: {maintenance_reason} {error}"))
+    } else if node.has_failed() && error.is_empty() {
+        Some(format!("The node is in the state `{state}`."))
+    } else if node.has_failed() {
+        Some(format!("{state}: {error}"))
+    } else if error.is_empty() {
+        None
+    } else {
+        Some(error.clone())
+    }
+}
+
+fn manual_maintenance(node: &Node) -> Option<Observation> {
+    if !node.is_in_manual_maintenance() {
+        return None;
+    }
+    let message = format!("Somebody put it in maintenance. {}", node.maintenance_reason);
+    Some(Observation { object: title(node), message })
+}
+
+/// Shows the node by its name, and gives the next steps its UUID.
+fn on_node(mut finding: Finding, node: Typed<Node>) -> Finding {
+    finding.evidence.object = title(&node);
+    finding.with(placeholders::IRONIC_NODE, &node.key().name)
+}
+
+fn title(node: &Node) -> String {
+    format!("IronicNode/{}", node.name)
+}

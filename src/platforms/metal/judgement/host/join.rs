@@ -1,0 +1,148 @@
+//! Whether a deployed host has become a Node. The state `provisioned` means only that its disk was written.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::boot;
+use crate::core::facts::native::Node;
+use crate::core::facts::store::Coverage;
+use crate::core::facts::{Key, Object, Str};
+use crate::core::judgement::{Finding, Observations, View};
+use crate::platforms::metal::facts::host::Host;
+use crate::platforms::metal::facts::openshift::Machine;
+use crate::platforms::metal::judgement::nodes::{self, JoinRequest};
+use crate::platforms::metal::judgement::times::is_since;
+use crate::platforms::metal::judgement::typed::Typed;
+use crate::platforms::metal::{codes, kinds};
+
+/// A Node that turns not Ready this long after it appeared had been Ready in between.
+const SETTLED_AFTER: SignedDuration = SignedDuration::from_mins(20);
+
+/// A deployed host, its Machine, and the Node that is expected of it.
+pub struct Join<'a> {
+    host: Typed<'a, Host>,
+    machine: Typed<'a, Machine>,
+    node: Option<&'a Object>,
+    /// Nothing that was read could show that the host has not joined.
+    lacks_evidence: bool,
+}
+
+impl<'a> Join<'a> {
+    /// `None` where no Node is expected: the host is not deployed, is being given up, or was switched off.
+    pub fn read(view: &View<'a>, host: Typed<'a, Host>, machine: Typed<'a, Machine>) -> Option<Self> {
+        let is_switched_off = !host.online && machine.node.is_some();
+        if host.state != "provisioned" || machine.is_deleting() || is_switched_off {
+            return None;
+        }
+        let linked_node = machine.node.as_ref().and_then(|name| view.get(&Key::new(kinds::NODE, "", name)));
+        let node = linked_node.or_else(|| node_by_name(view, &host));
+        let machine_awaits_node = machine.node.is_none() && !machine.phase.is_empty();
+        let lacks_evidence =
+            node.is_none() && !machine_awaits_node && *view.coverage(kinds::NODE, "") != Coverage::Complete;
+        Some(Self { host, machine, node, lacks_evidence })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.lacks_evidence || self.node.is_some_and(nodes::is_ready)
+    }
+
+    /// Whether the host had joined, and its Node has since stopped or been deleted.
+    pub fn is_lost(&self) -> bool {
+        let is_node_deleted = self.machine.node.is_some() && self.node.is_none() && !self.lacks_evidence;
+        is_node_deleted || self.lost_since().is_some()
+    }
+
+    pub fn joined_at(&self) -> Option<Timestamp> {
+        self.node?.created
+    }
+
+    /// When a Node that had been Ready stopped being so.
+    pub fn lost_since(&self) -> Option<Timestamp> {
+        let node = self.node?;
+        let changed = node.conditions.get("Ready")?.since()?;
+        let had_settled = changed.duration_since(node.created?) > SETTLED_AFTER;
+        if had_settled && !nodes::is_ready(node) { Some(changed) } else { None }
+    }
+
+    pub fn explain(&self, view: &View) -> Observations {
+        let finding = match self.node {
+            Some(node) => nodes::not_ready(node),
+            None => self.pending_request(view).unwrap_or_else(|| self.silence(view)),
+        };
+        let mut observations = Observations { findings: vec![finding.routine()], ..Observations::default() };
+        if self.node.is_none() && *view.coverage(kinds::CERTIFICATE_SIGNING_REQUEST, "") != Coverage::Complete
+        {
+            observations.missing.push("the CertificateSigningRequests".to_owned());
+        }
+        observations
+    }
+
+    /// The host's own request to join. Failing that, one in a name that nothing has, which may be this host's.
+    fn pending_request(&self, view: &View) -> Option<Finding> {
+        let requests = JoinRequest::pending(view);
+        let is_own =
+            |name: &str| has_name(&self.host.node_names, name) || has_name(&self.machine.addresses, name);
+        if let Some(request) = requests.iter().find(|request| is_own(request.node_name)) {
+            return Some(request.finding());
+        }
+        let unclaimed = requests.iter().find(|request| {
+            is_since(request.object.created, self.host.history.provision.start)
+                && !is_name_taken(view, request.node_name)
+        })?;
+        let mut finding = unclaimed.finding();
+        finding.evidence.message +=
+            " No host was inspected under that name, so DHCP or DNS may have renamed this one.";
+        Some(finding)
+    }
+
+    /// The finding for a host with neither a Node nor a request to join.
+    fn silence(&self, view: &View) -> Finding {
+        let message = if self.machine.node.is_some() {
+            "Its Node has been deleted, and has not come back.".to_owned()
+        } else {
+            let no_node = "Its disk was written, but no Node and no request to join has come.";
+            match boot::describe(view, self.host) {
+                Some(boot) => format!("{no_node} {boot}"),
+                None => no_node.to_owned(),
+            }
+        };
+        Finding::new(codes::NODE_NOT_JOINED, self.host.key(), message)
+    }
+}
+
+/// Until the Machine API runs, only a name or an address links a host to its Node.
+fn node_by_name<'a>(view: &View<'a>, host: &Host) -> Option<&'a Object> {
+    let is_of_host = |node: &Typed<Node>| {
+        let mut names = node.addresses.iter().chain([&node.key().name]);
+        names.any(|name| has_name(&host.node_names, name))
+    };
+    Typed::<Node>::all(view, kinds::NODE).into_iter().find(is_of_host).map(|node| node.object)
+}
+
+/// Whether any host or Node has this name.
+fn is_name_taken(view: &View, name: &str) -> bool {
+    Typed::<Host>::all(view, kinds::BARE_METAL_HOST).iter().any(|host| has_name(&host.node_names, name))
+        || view.all(kinds::NODE).iter().any(|node| is_same_name(&node.key.name, name))
+}
+
+fn has_name(names: &[Str], name: &str) -> bool {
+    names.iter().any(|own| is_same_name(own, name))
+}
+
+/// A host name may be given with or without its domain. An address is compared whole.
+fn is_same_name(one: &str, other: &str) -> bool {
+    if one.eq_ignore_ascii_case(other) {
+        return true;
+    }
+    match (without_domain(one), without_domain(other)) {
+        (Some(one), Some(other)) => one == other,
+        _ => false,
+    }
+}
+
+/// The first label of a host name, in lower case. `None` for what begins with a digit, as an IPv4 address does.
+fn without_domain(name: &str) -> Option<String> {
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    name.split('.').next().map(str::to_lowercase)
+}

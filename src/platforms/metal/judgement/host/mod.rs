@@ -1,0 +1,160 @@
+//! The platform `baremetal_host`: a BareMetalHost, from registration until its Node is Ready.
+
+mod boot;
+mod clock;
+pub(super) mod errors;
+pub(super) mod ironic;
+mod join;
+pub(super) mod operator;
+pub(super) mod progress;
+
+use std::time::Duration;
+
+use super::causes;
+use super::install::{bootstrap, cluster};
+use super::stages::{INSPECTION, NODE_JOIN, PROVISIONING, REGISTRATION};
+use super::typed::Typed;
+use crate::core::facts::Object;
+use crate::core::judgement::{
+    Assessment, DELETION, Finding, Observations, Platform, Root, Stage, View, word,
+};
+use crate::core::report::{Identity, Sample};
+use crate::platforms::metal::facts::host::Host;
+use crate::platforms::metal::facts::ironic::Node;
+use crate::platforms::metal::facts::openshift::Machine;
+use crate::platforms::metal::{codes, kinds, metrics, placeholders};
+use join::Join;
+
+pub const PLATFORM: Platform = Platform {
+    name: "baremetal_host",
+    title: "a bare-metal host",
+    ignore: "A host that says OK between retries is still failing, and \"Failed to get power state\" names the step, not the cause.",
+    roots: &[
+        Root::new(kinds::BARE_METAL_HOST, host_as_subject),
+        Root::new(kinds::IRONIC_NODE, node_as_subject),
+    ],
+    stages: &[
+        (REGISTRATION, Duration::from_mins(10)),
+        (INSPECTION, Duration::from_mins(35)),
+        (PROVISIONING, Duration::from_mins(60)),
+        (NODE_JOIN, Duration::from_mins(30)),
+        (DELETION, Duration::from_mins(60)),
+    ],
+    precedence: causes::PRECEDENCE,
+};
+
+fn host_as_subject(view: &View, object: &Object) -> Option<Assessment> {
+    let host = Typed::<Host>::of(object)?;
+    if cluster::is_outdated_snapshot(view, &host) {
+        return None;
+    }
+    view.rely_on(kinds::BARE_METAL_HOST, &object.key.namespace);
+    if let Some(machine) = &host.machine {
+        view.rely_on(kinds::OPENSHIFT_MACHINE, &machine.namespace);
+        view.rely_on(kinds::NODE, "");
+    }
+    Some(with_shared_causes(view, assess(view, host)))
+}
+
+/// A node of Ironic is a subject only where there are no BareMetalHosts to stand for the nodes.
+fn node_as_subject(view: &View, object: &Object) -> Option<Assessment> {
+    let node = Typed::<Node>::of(object)?;
+    if !view.all(kinds::BARE_METAL_HOST).is_empty() {
+        return None;
+    }
+    view.rely_on(kinds::IRONIC_NODE, "");
+    Some(with_shared_causes(view, ironic::assess(view, node)))
+}
+
+/// Adds what a host has in common with other hosts: the bootstrap machine that may be why it never calls back, and
+/// the scope of each cause.
+fn with_shared_causes(view: &View, assessment: Assessment) -> Assessment {
+    let own = assessment.observations.findings;
+    let is_silent = own.iter().any(|finding| finding.evidence.code == codes::HOST_NO_CALLBACK);
+    let services = if is_silent { bootstrap::behind_silent_hosts(view) } else { Vec::new() };
+    let findings = own.into_iter().chain(services).map(causes::with_shared_scope).collect();
+    Assessment { observations: Observations { findings, ..assessment.observations }, ..assessment }
+}
+
+/// A host and the objects that belong to it.
+struct Parts<'a> {
+    host: Typed<'a, Host>,
+    machine: Option<Typed<'a, Machine>>,
+    ironic_node: Option<Typed<'a, Node>>,
+    /// `None` where no Node is expected.
+    join: Option<Join<'a>>,
+}
+
+impl<'a> Parts<'a> {
+    fn read(view: &View<'a>, host: Typed<'a, Host>) -> Self {
+        let machine = host.machine.as_ref().and_then(|key| view.get(key)).and_then(Typed::of);
+        let join = machine.and_then(|machine| Join::read(view, host, machine));
+        Self { host, machine, ironic_node: ironic::node_of_host(view, host), join }
+    }
+}
+
+/// Assesses a host by its own objects alone. An install adopts the findings.
+pub(super) fn assess<'a>(view: &View<'a>, host: Typed<'a, Host>) -> Assessment {
+    let parts = Parts::read(view, host);
+    let progress = progress::of_host(view, &parts);
+
+    let mut observations = Observations { samples: samples(&host), ..Observations::default() };
+    if progress.current.is_some() || progress.is_degraded() {
+        observations.merge(explain(view, &parts, progress.stage()));
+    } else if !host.error.is_empty() && !host.is_only_discovered() {
+        observations.symptom(host.key(), &host.error);
+    }
+    Assessment { identity: identity(host), tags: host.tags.clone(), progress, observations }
+}
+
+fn identity(host: Typed<Host>) -> Identity {
+    let key = host.key();
+    Identity {
+        platform: PLATFORM.name.into(),
+        namespace: key.namespace.clone(),
+        name: key.name.clone(),
+        resource_name: key.name.clone(),
+        ..Identity::default()
+    }
+}
+
+/// What holds up a host that is in a stage, or what is wrong with a degraded one.
+fn explain(view: &View, parts: &Parts, stage: Option<Stage>) -> Observations {
+    let host = parts.host;
+    let own_error = errors::current(view, host, stage);
+    let mut observations = ironic::explain_host(view, host, parts.ironic_node, own_error);
+    if stage == Some(NODE_JOIN)
+        && let Some(join) = &parts.join
+    {
+        observations.merge(join.explain(view));
+    }
+    if matches!(stage, Some(PROVISIONING | NODE_JOIN)) {
+        observations.optional_evidence.extend(boot::request(view, host));
+    }
+    observations.merge(operator::explain(view, host, stage));
+    observations.set(placeholders::RESOURCE_NAME, &host.key().name);
+    observations.set(placeholders::RESOURCE_NAMESPACE, &host.key().namespace);
+
+    let findings = observations.findings.into_iter().map(|finding| with_host_names(finding, host)).collect();
+    Observations { findings, ..observations }
+}
+
+/// The host's names go on each finding, so that its next steps are complete when an install adopts it.
+pub(super) fn with_host_names(finding: Finding, host: Typed<Host>) -> Finding {
+    finding
+        .with(placeholders::HOST, &host.key().name)
+        .with(placeholders::HOST_NAMESPACE, &host.key().namespace)
+        .with(placeholders::SECRET, &host.bmc_secret)
+}
+
+fn samples(host: &Host) -> Vec<Sample> {
+    let state = if host.state.is_empty() { "none".to_owned() } else { host.state.replace(' ', "_") };
+    let error_type = host.error_type.replace(' ', "_");
+    let labels = [word(&state), word(&host.operational_status), word(&error_type)];
+    let mut samples = vec![Sample::new(metrics::HOST_INFO, labels, 1)];
+    if host.has_status {
+        samples.push(Sample::new(metrics::HOST_ERRORS, [], host.error_count));
+        samples.push(Sample::new(metrics::HOST_FAILED_DEPLOYS, [], host.failed_deploys));
+    }
+    samples
+}
