@@ -1,11 +1,11 @@
-//! What the tools of a Sunbeam node answered.
+//! Writes the answers of a Sunbeam node's tools into a bundle, and reads them back.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::facts::clusterd::{self, Plan};
 use super::facts::juju::Model;
@@ -14,35 +14,49 @@ use super::kinds;
 use super::question::Question;
 use crate::core::causes::redact;
 use crate::core::engine::Update;
+use crate::core::facts::kinds::POD;
 use crate::core::facts::{Object, Str};
 use crate::core::scrub;
 use crate::platforms::integration::bundle::{BundlePart, Contents, Draft, Taken};
 
-/// The key of a [`SunbeamNode`] in the index.
+/// The key of the [`SunbeamNode`] in a bundle's index.
 const NODE_KEY: &str = "sunbeam";
 
+/// What is known of the node beside the tools' answers. Bundles hold the names of its fields.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct SunbeamNode {
-    pub node: Str,
-    pub deployment: Option<Str>,
-    pub absent_models: Vec<Slot>,
-    /// What a tool said instead of answering.
-    pub failures: BTreeMap<Slot, String>,
+struct SunbeamNode {
+    node: Str,
+    deployment: Option<Str>,
+    absent_models: Vec<Slot>,
+    /// The errors that tools gave instead of answers.
+    failures: BTreeMap<Slot, String>,
 }
 
 /// What a document is, as the index says it.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "holds", rename_all = "snake_case")]
-pub enum Holds {
+enum Holds {
     Sunbeam { question: Question },
 }
 
-pub struct NodePart;
+pub struct NodeAnswers;
 
-impl BundlePart for NodePart {
+impl BundlePart for NodeAnswers {
     fn write(&self, draft: &mut Draft) {
-        write_answers(draft);
+        let store = draft.store;
+        let objects = store.of_kind(kinds::SUNBEAM_PART).chain(store.of_kind(kinds::SUNBEAM_DETAIL));
+        let parts: Vec<&Part> = objects.filter_map(Object::body::<Part>).collect();
+
+        let node = SunbeamNode::from_parts(&parts);
+        if !node.node.is_empty() {
+            draft.listing.notes.insert(NODE_KEY.to_owned(), json!(node));
+        }
+        for (question, answer) in Question::recorded(draft.recording) {
+            if let Some(file_name) = file_name(&question, &parts) {
+                write_answer(draft, &file_name, question, answer);
+            }
+        }
     }
 
     fn read(&self, contents: &mut Contents) -> Result<Vec<Update>> {
@@ -51,66 +65,84 @@ impl BundlePart for NodePart {
             answers.add(&question, text).ok_or_else(|| document.mismatch())?;
         }
         let Some(node) = contents.note::<SunbeamNode>(NODE_KEY)? else { return Ok(Vec::new()) };
-        let parts = answers.into_parts(&node, contents.time);
-        Ok(vec![Update::objects(parts.into_iter().map(Part::into_object))])
+        // The node's failures come last, so that each replaces any earlier answer in its slot.
+        let parts = answers.into_parts(contents.time).into_iter().chain(node.into_parts());
+        Ok(vec![Update::objects(parts.map(Part::into_object))])
     }
 }
 
-fn write_answers(draft: &mut Draft) {
-    let kinds = [kinds::SUNBEAM_PART, kinds::SUNBEAM_DETAIL];
-    let (mut node, mut models) = (SunbeamNode::default(), Vec::new());
-    for part in kinds.into_iter().flat_map(|kind| draft.store.of_kind(kind)).filter_map(Object::sunbeam) {
-        match part {
-            Part::Node(name) => node.node = name.clone(),
-            Part::Name(name) => node.deployment = Some(name.clone()),
-            Part::NoModel(slot) => node.absent_models.push(*slot),
-            Part::Failure(slot, said) => drop(node.failures.insert(*slot, redact::secrets(said))),
-            Part::Model(model) => models.push(&model.name),
-            _ => {}
-        }
-    }
-    if !node.node.is_empty() {
-        draft.listing.notes.insert(NODE_KEY.to_owned(), serde_json::json!(node));
-    }
-    for (question, answer) in &Question::recorded(draft.recording) {
-        let name = match question {
-            // These tell of models that are not Sunbeam's.
-            Question::JujuModels => continue,
-            Question::JujuStatus(model) if !models.contains(&model) => continue,
-            Question::JujuStatus(model) => format!("juju-status_{model}.json"),
-            Question::K8sStatus => "k8s-status.json".to_owned(),
-            Question::Pods => "pods.json".to_owned(),
-            Question::CephStatus => "ceph-status.json".to_owned(),
-            Question::MicrocephStatus => "microceph-status.txt".to_owned(),
-            Question::Services => "services.txt".to_owned(),
-            Question::Journal(unit) => format!("{unit}.log"),
-            Question::Clusterd(path) => format!("clusterd_{path}.json"),
-        };
-        let (name, holds) = (format!("sunbeam/{name}"), Holds::Sunbeam { question: question.clone() });
-        match serde_json::from_str(answer) {
-            Ok(mut document) => {
-                if *question == Question::Pods {
-                    scrub::objects::prune_kind(crate::core::facts::kinds::POD, &mut document);
+impl SunbeamNode {
+    fn from_parts(parts: &[&Part]) -> Self {
+        let mut node = Self::default();
+        for part in parts {
+            match part {
+                Part::NodeName(name) => node.node = name.clone(),
+                Part::DeploymentName(name) => node.deployment = Some(name.clone()),
+                Part::ModelNotFound(slot) => node.absent_models.push(*slot),
+                Part::Failure(slot, error) => {
+                    node.failures.insert(*slot, redact::secrets(error));
                 }
-                draft.add_json(&name, holds, document, None);
+                _ => {}
             }
-            Err(_) => draft.add(&name, holds, scrub::logs::text(answer.lines(), &[]), None),
         }
+        node
+    }
+
+    fn into_parts(self) -> Vec<Part> {
+        let mut parts = vec![Part::NodeName(self.node)];
+        parts.extend(self.deployment.map(Part::DeploymentName));
+        parts.extend(self.absent_models.into_iter().map(Part::ModelNotFound));
+        parts.extend(self.failures.iter().map(|(slot, error)| Part::failure(*slot, error)));
+        parts
     }
 }
 
-/// Collects the answers, as clusterd's make sense only together.
+/// `None` for an answer that is left out, because it tells of Juju models that are not Sunbeam's.
+fn file_name(question: &Question, parts: &[&Part]) -> Option<String> {
+    let is_sunbeam_model =
+        |name: &str| parts.iter().any(|part| matches!(part, Part::Model(model) if model.name == name));
+    let name = match question {
+        Question::JujuModels => return None,
+        Question::JujuStatus(model) if !is_sunbeam_model(model) => return None,
+        Question::JujuStatus(model) => format!("juju-status_{model}.json"),
+        Question::K8sStatus => "k8s-status.json".to_owned(),
+        Question::Pods => "pods.json".to_owned(),
+        Question::CephStatus => "ceph-status.json".to_owned(),
+        Question::MicrocephStatus => "microceph-status.txt".to_owned(),
+        Question::Services => "services.txt".to_owned(),
+        Question::Journal(unit) => format!("{unit}.log"),
+        Question::Clusterd(path) => format!("clusterd_{path}.json"),
+    };
+    Some(name)
+}
+
+fn write_answer(draft: &mut Draft, file_name: &str, question: Question, answer: &str) {
+    let path = format!("sunbeam/{file_name}");
+    let is_pod_list = question == Question::Pods;
+    let holds = Holds::Sunbeam { question };
+    match serde_json::from_str(answer) {
+        Ok(mut document) => {
+            if is_pod_list {
+                scrub::objects::prune_kind(POD, &mut document);
+            }
+            draft.add_json(&path, holds, document, None);
+        }
+        Err(_) => draft.add(&path, holds, scrub::logs::text(answer.lines(), &[]), None),
+    }
+}
+
+/// The answers that have been read from a bundle. Those of clusterd make sense only together, so they are kept apart.
 #[derive(Default)]
-pub struct Answers {
+struct Answers {
     parts: Vec<Part>,
-    statuses: Value,
-    nodes: Value,
+    clusterd_status: Value,
+    clusterd_nodes: Value,
     locks: Vec<Plan>,
 }
 
 impl Answers {
-    /// `None` if it is not such an answer.
-    pub fn add(&mut self, question: &Question, answer: &str) -> Option<()> {
+    /// `None` if the text is not an answer to the question.
+    fn add(&mut self, question: &Question, answer: &str) -> Option<()> {
         let json = || serde_json::from_str::<Value>(answer).ok();
         match question {
             Question::JujuModels => {}
@@ -124,25 +156,23 @@ impl Answers {
             Question::Services => self.parts.push(Part::Services(systemd::services(answer)?)),
             Question::Journal(unit) => self.parts.push(Part::Log(logs::journal(Some(unit), answer)?)),
             Question::Clusterd(path) => match path.split_once('/') {
-                Some((_, plan)) => self.locks.push(clusterd::served_lock(plan, &json()?)),
-                None if path == "status" => self.statuses = json()?,
-                None if path == "nodes" => self.nodes = json()?,
+                Some((_, plan)) => self.locks.push(clusterd::lock_from_socket(plan, &json()?)),
+                None if path == "status" => self.clusterd_status = json()?,
+                None if path == "nodes" => self.clusterd_nodes = json()?,
                 None => {}
             },
         }
         Some(())
     }
 
-    /// Failures come last, and so replace any earlier answer to the same question.
-    pub fn into_parts(mut self, node: &SunbeamNode, time: Timestamp) -> Vec<Part> {
-        if let Some(members) = clusterd::served_members(&self.statuses, &self.nodes) {
-            self.locks.iter_mut().for_each(|lock| lock.since = lock.since.or(Some(time)));
+    /// A lock that does not say when it was taken counts from when the bundle was gathered.
+    fn into_parts(mut self, gathered: Timestamp) -> Vec<Part> {
+        if let Some(members) = clusterd::members_from_socket(&self.clusterd_status, &self.clusterd_nodes) {
+            for lock in &mut self.locks {
+                lock.since.get_or_insert(gathered);
+            }
             self.parts.extend([Part::Members(members), Part::Plans(self.locks)]);
         }
-        self.parts.push(Part::Node(node.node.clone()));
-        self.parts.extend(node.deployment.clone().map(Part::Name));
-        self.parts.extend(node.absent_models.iter().copied().map(Part::NoModel));
-        self.parts.extend(node.failures.iter().map(|(slot, said)| Part::failure(*slot, said)));
         self.parts
     }
 }

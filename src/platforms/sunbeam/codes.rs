@@ -1,4 +1,4 @@
-//! The causes that the judgement of Sunbeam names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of Sunbeam names. `causes.yaml` has an entry for each.
 
 use crate::core::causes::declare_codes;
 

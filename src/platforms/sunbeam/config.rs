@@ -6,32 +6,24 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde::Deserialize;
+use strum::VariantNames;
 
+use super::tool::Tool;
 use crate::core::settings::{List, Span};
 use crate::platforms::integration::section::Section;
-
-/// Each tool, with its default interval in seconds.
-const TOOLS: [(&str, u64); 7] = [
-    ("juju", 60),
-    ("clusterd", 30),
-    ("k8s", 60),
-    ("pods", 60),
-    ("ceph", 60),
-    ("microceph", 300),
-    ("services", 30),
-];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Sunbeam {
-    /// `None` is to look for the folder of clusterd's socket.
+    /// `None` enables the sources if the folder of clusterd's socket exists.
     pub enabled: Option<bool>,
     pub socket: PathBuf,
+    /// This node's name, if it is not the host name.
     pub node: Option<String>,
     pub timeout: Span,
-    pub intervals: BTreeMap<String, Span>,
-    pub prefixes: BTreeMap<String, String>,
-    pub skip: List<String>,
+    intervals: BTreeMap<String, Span>,
+    prefixes: BTreeMap<String, String>,
+    skip: List<String>,
 }
 
 impl Default for Sunbeam {
@@ -49,49 +41,53 @@ impl Default for Sunbeam {
 }
 
 impl Sunbeam {
-    pub fn interval(&self, tool: &str) -> Duration {
-        let default = TOOLS.iter().find(|(name, _)| *name == tool).map_or(60, |(_, seconds)| *seconds);
-        self.intervals.get(tool).map_or(Duration::from_secs(default), |span| span.0)
+    pub fn interval(&self, tool: Tool) -> Duration {
+        self.intervals.get(tool.name()).map_or(tool.default_interval(), |span| span.0)
     }
 
-    /// No shell is involved, so a word cannot be quoted.
-    pub fn prefix(&self, tool: &str) -> Vec<String> {
-        self.prefixes
-            .get(tool)
-            .into_iter()
-            .flat_map(|prefix| prefix.split_whitespace())
-            .map(str::to_owned)
-            .collect()
+    /// The words to put before the tool's commands, such as `sudo -n`. No shell reads them, so none can be quoted.
+    pub fn prefix(&self, tool: Tool) -> Vec<String> {
+        let prefix = self.prefixes.get(tool.name()).map_or("", String::as_str);
+        prefix.split_whitespace().map(str::to_owned).collect()
+    }
+
+    pub fn skips(&self, tool: Tool) -> bool {
+        self.skip.iter().any(|skipped| skipped == tool.name())
     }
 }
 
 impl Section for Sunbeam {
     fn check(&self) -> Result<()> {
-        let tools = TOOLS.map(|(name, _)| name);
-        let named = (self.intervals.keys().map(|tool| ("intervals", tool)))
-            .chain(self.prefixes.keys().map(|tool| ("prefixes", tool)))
-            .chain(self.skip.iter().map(|tool| ("skip", tool)));
-        for (key, tool) in named {
-            if !tools.contains(&tool.as_str()) {
-                bail!("sunbeam.{key}: `{tool}` is not a tool; these are: {}", tools.join(", "));
-            }
-        }
-        if self.prefixes.contains_key("clusterd") {
+        check_tool_names("intervals", self.intervals.keys())?;
+        check_tool_names("prefixes", self.prefixes.keys())?;
+        check_tool_names("skip", self.skip.iter())?;
+        if self.prefixes.contains_key(Tool::Clusterd.name()) {
             bail!(
                 "sunbeam.prefixes.clusterd: its socket is read with no command; join the group snap_daemon"
             );
         }
-        if let Some((tool, _)) =
-            self.prefixes.iter().find(|(_, prefix)| prefix.contains(['"', '\'', '|', ';']))
-        {
-            bail!("sunbeam.prefixes.{tool}: no shell reads it, so give plain words such as `sudo -n`");
+        for (tool, prefix) in &self.prefixes {
+            if prefix.contains(['"', '\'', '|', ';']) {
+                bail!("sunbeam.prefixes.{tool}: no shell reads it, so give plain words such as `sudo -n`");
+            }
         }
-        if let Some((tool, _)) = self.intervals.iter().find(|(_, span)| span.0.is_zero()) {
-            bail!("sunbeam.intervals.{tool}: must be more than zero");
+        for (tool, interval) in &self.intervals {
+            if interval.0.is_zero() {
+                bail!("sunbeam.intervals.{tool}: must be more than zero");
+            }
         }
         if self.timeout.0.is_zero() {
             bail!("sunbeam.timeout: must be more than zero");
         }
         Ok(())
     }
+}
+
+fn check_tool_names<'a>(key: &str, names: impl Iterator<Item = &'a String>) -> Result<()> {
+    for name in names {
+        if !Tool::VARIANTS.contains(&name.as_str()) {
+            bail!("sunbeam.{key}: `{name}` is not a tool; these are: {}", Tool::VARIANTS.join(", "));
+        }
+    }
+    Ok(())
 }

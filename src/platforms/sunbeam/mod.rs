@@ -1,18 +1,22 @@
-//! Canonical OpenStack (Sunbeam).
+//! Canonical OpenStack (Sunbeam). stagewatch runs on a node of the deployment, and asks that node's own tools.
 
-pub mod bundle;
-pub mod codes;
-pub mod config;
-pub mod dashboard;
-pub mod demo;
-pub mod facts;
-pub mod files;
-pub mod judgement;
-pub mod kinds;
-pub mod metrics;
-pub mod placeholders;
-pub mod question;
-pub mod sources;
+mod bundle;
+mod codes;
+mod config;
+mod dashboard;
+mod demo;
+mod facts;
+mod files;
+mod judgement;
+mod kinds;
+mod metrics;
+mod placeholders;
+mod question;
+mod sources;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod tool;
 
 use anyhow::Result;
 use futures::FutureExt;
@@ -35,9 +39,9 @@ static DECLARATIONS: Declarations = Declarations {
         name: "sunbeam/causes.yaml",
         text: include_str!("causes.yaml"),
     }],
-    dashboards: &[dashboard::DASHBOARD],
     codes: codes::ALL,
     placeholders: placeholders::ALL,
+    dashboards: &[dashboard::DASHBOARD],
     ..Declarations::NONE
 };
 
@@ -52,12 +56,13 @@ impl Integration for SunbeamCloud {
         const { &[SectionSpec::new::<config::Sunbeam>("sunbeam", 60)] }
     }
 
+    /// A Sunbeam node needs no management cluster, so the lack of one is no fault there.
     fn plan_kubernetes(&self, sections: &Sections, plan: &mut kube::Plan) {
-        plan.is_optional |= sources::is_node(&sections.get());
+        plan.is_optional |= sources::is_sunbeam_node(&sections.get());
     }
 
     fn start<'a>(&self, context: &'a SourceContext) -> BoxFuture<'a, Result<Vec<Task>>> {
-        start_sources(context).boxed()
+        async move { Ok(sources::start(&context.sections.get(), &context.sink).await) }.boxed()
     }
 
     fn file_reader(&self) -> Option<&'static dyn FileReader> {
@@ -65,18 +70,10 @@ impl Integration for SunbeamCloud {
     }
 
     fn bundle_part(&self) -> Option<&'static dyn BundlePart> {
-        Some(&bundle::NodePart)
+        Some(&bundle::NodeAnswers)
     }
 
     fn add_to_demo(&self, demo: &mut Demo) {
         demo::add(demo);
     }
-}
-
-async fn start_sources(context: &SourceContext) -> Result<Vec<Task>> {
-    let config = context.sections.get();
-    if !sources::is_node(&config) {
-        return Ok(Vec::new());
-    }
-    Ok(sources::start(&config, &context.sink).await)
 }

@@ -1,43 +1,52 @@
-//! What a tool of a node is asked, which is how a bundle tells its answers apart.
+//! What a tool of a node is asked, which is how a bundle tells the answers apart.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::kinds;
 use crate::clients::Sink;
 use crate::clients::recording::Recording;
 use crate::core::facts::{Key, Str};
 
-/// What a tool of a Sunbeam node was asked. Bundles hold these names.
+/// Bundles hold these names, and list their documents in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
     JujuModels,
+    /// The status of the model with this name.
     JujuStatus(Str),
     K8sStatus,
     Pods,
     CephStatus,
     MicrocephStatus,
     Services,
+    /// The journal of this systemd unit.
     Journal(Str),
-    /// A path below `/1.0/`.
+    /// A path of clusterd's API, below `/1.0/`.
     Clusterd(String),
 }
 
 impl Question {
-    /// Keeps the answer for a bundle, if one is being gathered.
+    /// Keeps the answer for a bundle, if one is being gathered. The question, as JSON, is the name of its key.
     pub fn record(&self, sink: &Sink, answer: &str) {
         sink.recorder.record(|recording| {
-            let key = Key::new(kinds::SUNBEAM_PART, "", &serde_json::json!(self).to_string());
+            let key = Key::new(kinds::SUNBEAM_PART, "", &json!(self).to_string());
             recording.answers.insert(key, answer.to_owned());
         });
     }
 
+    /// The last answer that was recorded for each question.
     pub fn recorded(recording: &Recording) -> BTreeMap<Question, &str> {
-        let answers = recording.answers.iter().filter(|(key, _)| key.kind == kinds::SUNBEAM_PART);
+        let mut answers = BTreeMap::new();
+        for (key, answer) in &recording.answers {
+            if key.kind == kinds::SUNBEAM_PART
+                && let Ok(question) = serde_json::from_str(&key.name)
+            {
+                answers.insert(question, answer.as_str());
+            }
+        }
         answers
-            .filter_map(|(key, answer)| Some((serde_json::from_str(&key.name).ok()?, answer.as_str())))
-            .collect()
     }
 }

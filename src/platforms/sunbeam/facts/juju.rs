@@ -1,39 +1,50 @@
-//! A model, as `juju status --format json` gives it (Juju 2.9 and 3).
+//! A Juju model, as `juju status --format json` gives it (Juju 2.9 and 3).
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Slot, entries, items, name, sentence, short_name, word};
+use super::fields::{bounded_name, entries, items, message_field, name_field};
+use super::{Slot, short_name};
 use crate::core::facts::Str;
 
-pub const HYPERVISOR: &str = "openstack-hypervisor";
-pub const SUNBEAM_MACHINE: &str = "sunbeam-machine";
+// The usual names of Sunbeam's models.
+pub const MACHINE_MODEL: &str = "openstack-machines";
+pub const CONTROL_PLANE_MODEL: &str = "openstack";
+pub const INFRA_MODEL: &str = "openstack-infra";
+
+// The names of applications.
 pub const CLUSTERD: &str = "sunbeam-clusterd";
-/// Every control plane has these.
-pub const CORE_SERVICES: [&str; 5] = ["keystone", "nova", "glance", "neutron", "placement"];
+pub const HYPERVISOR: &str = "openstack-hypervisor";
+pub const K8S: &str = "k8s";
+pub const KEYSTONE: &str = "keystone";
+pub const MICROCEPH: &str = "microceph";
+pub const MICROK8S: &str = "microk8s";
+pub const SUNBEAM_MACHINE: &str = "sunbeam-machine";
+/// The applications that every control plane has.
+pub const CORE_SERVICES: [&str; 5] = [KEYSTONE, "nova", "glance", "neutron", "placement"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     pub slot: Slot,
-    /// As `juju -m` takes it.
+    /// The name as `juju -m` takes it.
     pub name: Str,
     pub cloud: Str,
     pub created: Option<Timestamp>,
-    /// It was cut from a longer table, so what it lacks may yet exist.
+    /// The model was cut from a longer table, so what it lacks may yet exist.
     pub partial: bool,
     pub machines: Vec<Machine>,
     pub applications: BTreeMap<Str, Application>,
-    /// Applications of other models that this one uses.
-    pub remote: Vec<Str>,
-    /// Subordinates too.
+    /// The applications of other models that this one uses.
+    pub remote_applications: Vec<Str>,
+    /// Principal and subordinate units.
     pub units: Vec<Unit>,
 }
 
-/// `current` is empty where Juju gave a `status-error`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Status {
+    /// Empty where Juju gave a `status-error`.
     pub current: Str,
     pub message: String,
     pub since: Option<Timestamp>,
@@ -50,9 +61,10 @@ pub struct Machine {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Application {
     pub channel: Str,
-    /// The units that are asked for, on Kubernetes.
+    /// The number of units that is asked for, on Kubernetes.
     pub scale: u64,
     pub dying: bool,
+    /// Juju gave a `status-error` for it.
     pub unreadable: bool,
     /// The first application at the other end of each endpoint.
     pub relations: BTreeMap<Str, Str>,
@@ -63,163 +75,196 @@ pub struct Unit {
     pub name: Str,
     pub machine: Str,
     pub workload: Status,
+    /// The status of its agent.
     pub agent: Str,
 }
 
+impl Status {
+    fn parse(status: &Value) -> Self {
+        Self {
+            current: name_field(&status["current"]),
+            message: message_field(&status["message"]),
+            since: parse_time(&status["since"]),
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.current.is_empty()
+    }
+}
+
+impl Machine {
+    fn parse(id: &str, machine: &Value) -> Self {
+        let host = machine["hostname"].as_str().or(machine["dns-name"].as_str()).unwrap_or(id);
+        Self {
+            id: bounded_name(id),
+            host: bounded_name(short_name(host)),
+            agent: Status::parse(&machine["juju-status"]),
+            added: parse_time(&machine["machine-status"]["since"]),
+        }
+    }
+}
+
+impl Application {
+    fn parse(application: &Value) -> Self {
+        let mut relations = BTreeMap::new();
+        for (endpoint, other_ends) in entries(&application["relations"]) {
+            let Some(first) = items(other_ends).next() else { continue };
+            // Juju 2 gives a name where Juju 3 gives a map.
+            let related = first.get("related-application").unwrap_or(first);
+            relations.insert(bounded_name(endpoint), name_field(related));
+        }
+        Self {
+            channel: name_field(&application["charm-channel"]),
+            scale: application["scale"].as_u64().unwrap_or_default(),
+            dying: matches!(application["life"].as_str(), Some("dying" | "dead")),
+            unreadable: application.get("status-error").is_some(),
+            relations,
+        }
+    }
+}
+
 impl Unit {
+    /// Each unit of a map, followed by its subordinates, which are on their principal's machine.
+    fn parse_all(units: &Value, principal_machine: &Value) -> Vec<Self> {
+        let mut parsed = Vec::new();
+        for (name, unit) in entries(units) {
+            let machine = unit.get("machine").unwrap_or(principal_machine);
+            parsed.push(Self {
+                name: bounded_name(name),
+                machine: name_field(machine),
+                workload: Status::parse(&unit["workload-status"]),
+                agent: name_field(&unit["juju-status"]["current"]),
+            });
+            parsed.extend(Self::parse_all(&unit["subordinates"], machine));
+        }
+        parsed
+    }
+
     pub fn application(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
     }
 
-    pub fn pod(&self) -> String {
-        self.name.replace('/', "-").to_string()
+    pub fn pod_name(&self) -> String {
+        self.name.as_str().replace('/', "-")
     }
 
+    /// Whether its agent has stopped talking to the controller.
     pub fn is_lost(&self) -> bool {
         self.agent == "lost"
     }
-}
 
-/// `02 Mar 2026 06:45:00-04:00`, or with `--utc` `2026-03-02 10:45:00Z`.
-fn time(value: &Value) -> Option<Timestamp> {
-    let text = value.as_str()?;
-    let local = || Timestamp::strptime("%d %b %Y %H:%M:%S%:z", text.replace('Z', "+00:00")).ok();
-    text.parse().ok().or_else(local)
-}
-
-fn status(value: &Value) -> Status {
-    Status {
-        current: word(&value["current"]),
-        message: sentence(&value["message"]),
-        since: time(&value["since"]),
+    pub fn is_active(&self) -> bool {
+        self.workload.current == "active" && !self.is_lost()
     }
-}
-
-fn machine(id: &str, value: &Value) -> Machine {
-    let host = value["hostname"].as_str().or(value["dns-name"].as_str()).unwrap_or(id);
-    Machine {
-        id: name(id),
-        host: name(short_name(host)),
-        agent: status(&value["juju-status"]),
-        added: time(&value["machine-status"]["since"]),
-    }
-}
-
-fn application(value: &Value) -> Application {
-    // Juju 2 gives names where Juju 3 gives maps.
-    let other_end = |(endpoint, ends): (&String, &Value)| {
-        let first = items(ends).next()?;
-        Some((name(endpoint), word(first.get("related-application").unwrap_or(first))))
-    };
-    Application {
-        channel: word(&value["charm-channel"]),
-        scale: value["scale"].as_u64().unwrap_or_default(),
-        dying: matches!(value["life"].as_str(), Some("dying" | "dead")),
-        unreadable: value.get("status-error").is_some(),
-        relations: entries(&value["relations"]).filter_map(other_end).collect(),
-    }
-}
-
-fn add_units(units: &Value, principals_machine: &Value, out: &mut Vec<Unit>) {
-    for (unit, value) in entries(units) {
-        let machine = value.get("machine").unwrap_or(principals_machine);
-        out.push(Unit {
-            name: name(unit),
-            machine: word(machine),
-            workload: status(&value["workload-status"]),
-            agent: word(&value["juju-status"]["current"]),
-        });
-        add_units(&value["subordinates"], machine, out);
-    }
-}
-
-pub fn is_status(document: &Value) -> bool {
-    document["model"]["name"].is_string() && document.get("applications").is_some()
 }
 
 impl Model {
-    pub(super) fn named(model: &str, cloud: &str) -> Self {
+    /// A model with nothing in it. Its slot is provisional until [`Model::identify`] has seen its content.
+    pub(super) fn empty(name: &str, cloud: &str) -> Self {
         Self {
             slot: Slot::MachineModel,
-            name: name(model),
-            cloud: name(cloud),
+            name: bounded_name(name),
+            cloud: bounded_name(cloud),
             created: None,
             partial: false,
             machines: Vec::new(),
             applications: BTreeMap::new(),
-            remote: Vec::new(),
+            remote_applications: Vec::new(),
             units: Vec::new(),
         }
     }
 
-    /// `None` unless it is one of Sunbeam's.
+    /// `None` unless the document is the status of one of Sunbeam's models.
     pub fn parse(document: &Value) -> Option<Self> {
-        let (about, applications) =
-            (is_status(document).then(|| &document["model"])?, &document["applications"]);
-        let mut model = Self {
-            created: time(&about["model-status"]["since"]),
-            machines: entries(&document["machines"]).map(|(id, value)| machine(id, value)).collect(),
-            applications: entries(applications).map(|(key, value)| (name(key), application(value))).collect(),
-            remote: entries(&document["application-endpoints"]).map(|(key, _)| name(key)).collect(),
-            ..Self::named(&word(&about["name"]), &word(&about["cloud"]))
-        };
-        entries(applications)
-            .for_each(|(_, value)| add_units(&value["units"], &Value::Null, &mut model.units));
-        model.placed(about["type"] == "caas")
+        if !is_status(document) {
+            return None;
+        }
+        let header = &document["model"];
+        let mut model = Self::empty(&name_field(&header["name"]), &name_field(&header["cloud"]));
+        model.created = parse_time(&header["model-status"]["since"]);
+        for (id, machine) in entries(&document["machines"]) {
+            model.machines.push(Machine::parse(id, machine));
+        }
+        for (name, application) in entries(&document["applications"]) {
+            model.applications.insert(bounded_name(name), Application::parse(application));
+            model.units.extend(Unit::parse_all(&application["units"], &Value::Null));
+        }
+        for (name, _) in entries(&document["application-endpoints"]) {
+            model.remote_applications.push(bounded_name(name));
+        }
+        model.identify(header["type"] == "caas")
     }
 
-    /// Names have changed between releases, so they count only for a model that may still be empty.
-    pub(super) fn placed(mut self, on_kubernetes: bool) -> Option<Self> {
-        let has_any = |names: &[&str]| names.iter().any(|name| self.has(name));
+    /// Gives the model its slot and its full name, or `None` if it is not one of Sunbeam's. Models have had other names
+    /// in other releases, so the applications decide, and the name counts only because a model may still be empty.
+    pub(super) fn identify(self, on_kubernetes: bool) -> Option<Self> {
+        let has_any = |applications: &[&str]| applications.iter().any(|application| self.has(application));
         let (slot, usual_name) = if on_kubernetes {
-            let is_ours = self.name == "openstack" || has_any(&CORE_SERVICES);
-            is_ours.then_some((Slot::ControlPlaneModel, "openstack"))?
-        } else if has_any(&[SUNBEAM_MACHINE, HYPERVISOR]) || self.name == "openstack-machines" {
-            (Slot::MachineModel, "openstack-machines")
+            if !has_any(&CORE_SERVICES) && self.name != CONTROL_PLANE_MODEL {
+                return None;
+            }
+            (Slot::ControlPlaneModel, CONTROL_PLANE_MODEL)
+        } else if has_any(&[SUNBEAM_MACHINE, HYPERVISOR]) || self.name == MACHINE_MODEL {
+            (Slot::MachineModel, MACHINE_MODEL)
+        } else if self.has(CLUSTERD) {
+            (Slot::InfraModel, INFRA_MODEL)
         } else {
-            has_any(&[CLUSTERD]).then_some((Slot::InfraModel, "openstack-infra"))?
+            return None;
         };
-        self.slot = slot;
-        if self.name.is_empty() {
-            self.name = usual_name.into();
-        }
-        // Only the control plane is owned by a node's user.
-        if !on_kubernetes {
-            self.name = format!("admin/{}", self.name).into();
-        }
-        Some(self)
+        let name = if self.name.is_empty() { usual_name } else { self.name.as_str() };
+        // Only the control plane's model is owned by a node's user.
+        let name: Str = if on_kubernetes { name.into() } else { format!("admin/{name}").into() };
+        Some(Self { slot, name, ..self })
     }
 
     pub fn has(&self, application: &str) -> bool {
         self.applications.contains_key(application)
     }
 
-    pub fn units_of<'a>(&'a self, application: &'a str) -> impl Iterator<Item = &'a Unit> {
-        self.units.iter().filter(move |unit| unit.application() == application)
+    pub fn has_units(&self, application: &str) -> bool {
+        self.units.iter().any(|unit| unit.application() == application)
     }
 
-    pub fn has_units(&self, application: &str) -> bool {
-        self.units_of(application).next().is_some()
+    pub fn is_removing(&self, application: &str) -> bool {
+        self.applications.get(application).is_some_and(|application| application.dying)
     }
 
     pub fn machine(&self, id: &str) -> Option<&Machine> {
         self.machines.iter().find(|machine| machine.id == id)
     }
 
-    pub fn deployment(&self) -> Option<&str> {
+    /// Sunbeam names Juju's cloud after the deployment, and adds `-k8s` for the cloud of the control plane.
+    pub fn deployment_name(&self) -> Option<&str> {
         let cloud = self.cloud.as_str();
-        let name = if self.slot == Slot::ControlPlaneModel { cloud.strip_suffix("-k8s") } else { None };
-        Some(name.unwrap_or(cloud)).filter(|name| !name.is_empty())
+        let name = match self.slot {
+            Slot::ControlPlaneModel => cloud.strip_suffix("-k8s").unwrap_or(cloud),
+            _ => cloud,
+        };
+        if name.is_empty() { None } else { Some(name) }
     }
 }
 
-/// The names in `juju models --format json`, each with its owner.
+/// Whether the document is the status of any Juju model.
+pub fn is_status(document: &Value) -> bool {
+    document["model"]["name"].is_string() && document.get("applications").is_some()
+}
+
+/// The names in `juju models --format json`, each with its owner. They become arguments of `juju status`, so one that
+/// could be taken for an option is left out.
 pub fn model_names(document: &Value) -> Option<Vec<Str>> {
     let is_plain = |name: &Str| {
         name.starts_with(|first: char| first.is_ascii_alphanumeric())
             && name.chars().all(|char| char.is_ascii_alphanumeric() || "-./@+_".contains(char))
     };
-    Some(items(document.get("models")?).map(|model| word(&model["name"])).filter(is_plain).collect())
+    let names = items(document.get("models")?).map(|model| name_field(&model["name"]));
+    Some(names.filter(is_plain).collect())
+}
+
+/// Juju prints `02 Mar 2026 06:45:00-04:00`, or with `--utc` `2026-03-02 10:45:00Z`.
+fn parse_time(value: &Value) -> Option<Timestamp> {
+    let text = value.as_str()?;
+    text.parse().or_else(|_| Timestamp::strptime("%d %b %Y %H:%M:%S%:z", text.replace('Z', "+00:00"))).ok()
 }
 
 #[cfg(test)]
@@ -229,7 +274,7 @@ mod tests {
     #[test]
     fn each_of_jujus_forms_of_a_time_gives_the_same_moment() {
         for text in ["02 Mar 2026 06:45:00-04:00", "02 Mar 2026 10:45:00Z", "2026-03-02 10:45:00Z"] {
-            assert_eq!(time(&text.into()), "2026-03-02T10:45:00Z".parse().ok(), "{text}");
+            assert_eq!(parse_time(&text.into()), "2026-03-02T10:45:00Z".parse().ok(), "{text}");
         }
     }
 }

@@ -3,17 +3,19 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::sentence;
+use super::fields::{message_field, time_field};
 use crate::core::facts::bounded;
 
 pub const LOAD_BALANCER: &str = "load-balancer";
-/// Each needs those before it more than they need it.
+/// The features of Kubernetes, with those that others depend on first.
 const FEATURES: [&str; 7] =
     ["network", "dns", LOAD_BALANCER, "local-storage", "ingress", "gateway", "metrics-server"];
+/// How many lines after `cluster status:` are searched for features, since a paste goes on with other text.
+const MAX_TEXT_LINES: usize = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Status {
-    /// It means only that one node is Ready and that DNS is configured.
+    /// Kubernetes says `ready` as soon as one node is Ready and DNS is configured.
     pub ready: bool,
     pub features: Vec<Feature>,
 }
@@ -26,43 +28,49 @@ pub struct Feature {
     pub since: Option<Timestamp>,
 }
 
-impl Feature {
-    pub fn has_failed(&self) -> bool {
-        self.message.starts_with("Failed to")
+impl Status {
+    pub fn parse(document: &Value) -> Option<Self> {
+        let features: Vec<_> =
+            FEATURES.into_iter().filter_map(|name| Some(Feature::parse(name, document.get(name)?))).collect();
+        // `ready` is left out when it is false, so it cannot be what the document is recognised by.
+        if !document["datastore"].is_object() || features.is_empty() {
+            return None;
+        }
+        Some(Self { ready: document["ready"] == true, features })
+    }
+
+    pub(super) fn from_text(text: &str) -> Option<Self> {
+        let mut lines = text.lines().map(str::trim);
+        let cluster_status = lines.find_map(|line| line.strip_prefix("cluster status:"))?;
+        let following: Vec<_> = lines.take(MAX_TEXT_LINES).collect();
+        let find_feature = |name| following.iter().find_map(|line| Feature::from_line(name, line));
+        let features = FEATURES.into_iter().filter_map(find_feature).collect();
+        Some(Self { ready: cluster_status.trim() == "ready", features })
+    }
+
+    pub fn is_healthy(&self) -> bool {
+        self.ready && !self.features.iter().any(Feature::has_failed)
     }
 }
 
-impl Status {
-    pub fn parse(document: &Value) -> Option<Self> {
-        let feature = |name| {
-            let value = document.get(name)?;
-            let since = value["updated-at"].as_str().and_then(|time| time.parse().ok());
-            Some(Feature {
-                name,
-                enabled: value["enabled"] == true,
-                message: sentence(&value["message"]),
-                since,
-            })
-        };
-        let features: Vec<_> = FEATURES.into_iter().filter_map(feature).collect();
-        // `ready` is left out when it is false.
-        let is_status = document["datastore"].is_object() && !features.is_empty();
-        is_status.then(|| Self { ready: document["ready"] == true, features })
+impl Feature {
+    fn parse(name: &'static str, feature: &Value) -> Self {
+        Self {
+            name,
+            enabled: feature["enabled"] == true,
+            message: message_field(&feature["message"]),
+            since: time_field(&feature["updated-at"]),
+        }
     }
 
-    pub(super) fn of_text(text: &str) -> Option<Self> {
-        let mut lines = text.lines().map(str::trim);
-        let ready = lines.find_map(|line| line.strip_prefix("cluster status:"))?.trim() == "ready";
-        let feature = |name: &'static str| {
-            // k8s 1.32 prints `gateway` without a colon.
-            let value = |line: &str| Some(bounded(line.strip_prefix(name)?.strip_prefix([':', ' '])?.trim()));
-            let message = lines.clone().take(30).find_map(value)?;
-            Some(Feature { name, enabled: message.starts_with("enabled"), message, since: None })
-        };
-        Some(Self { ready, features: FEATURES.into_iter().filter_map(feature).collect() })
+    /// `None` unless the line is that of the feature with this name.
+    fn from_line(name: &'static str, line: &str) -> Option<Self> {
+        // k8s 1.32 prints `gateway` without a colon.
+        let message = bounded(line.strip_prefix(name)?.strip_prefix([':', ' '])?.trim());
+        Some(Self { name, enabled: message.starts_with("enabled"), message, since: None })
     }
 
-    pub fn is_well(&self) -> bool {
-        self.ready && !self.features.iter().any(Feature::has_failed)
+    pub fn has_failed(&self) -> bool {
+        self.message.starts_with("Failed to")
     }
 }

@@ -1,91 +1,135 @@
-//! The pods and Events of the namespace `openstack`. Juju does not say why a pod cannot start, and they do.
+//! The pods and Events of the namespace `openstack`. They say why a pod cannot start, which Juju does not.
 
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::{Part, items, sentence, word};
+use super::Part;
+use super::fields::{items, message_field, name_field, time_field};
 use crate::core::facts::Str;
 
+/// The container in which a unit's charm runs, beside those of its workload.
+pub const CHARM_CONTAINER: &str = "charm";
 const NAMESPACE: &str = "openstack";
-const CHARM: &str = "charm";
 const PULL_FAILURES: [&str; 3] = ["ImagePullBackOff", "ErrImagePull", "InvalidImageName"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pod {
     pub name: Str,
-    /// Its containers but the charm's.
-    pub workloads: Vec<Str>,
-    pub trouble: Option<Trouble>,
+    /// All of its containers but the charm's.
+    pub workload_containers: Vec<Str>,
+    pub fault: Option<PodFault>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Trouble {
+pub enum PodFault {
+    /// Holds the scheduler's message.
     Unschedulable(String),
-    Unpullable { container: Str, message: String },
-    Crashing { container: Str },
+    ImagePullFailed {
+        container: Str,
+        message: String,
+    },
+    CrashLooping {
+        container: Str,
+    },
 }
 
+/// An Event of the type `Warning`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Warning {
-    pub id: Str,
-    pub kind: Str,
-    pub about: Str,
+pub struct WarningEvent {
+    pub name: Str,
+    pub object_kind: Str,
+    pub object_name: Str,
     pub message: String,
-    pub last: Option<Timestamp>,
+    pub last_seen: Option<Timestamp>,
 }
 
-fn trouble(status: &Value) -> Option<Trouble> {
-    let is_refusal = |it: &&Value| it["type"] == "PodScheduled" && it["status"] == "False";
-    if let Some(refusal) = items(&status["conditions"]).find(is_refusal) {
-        return Some(Trouble::Unschedulable(sentence(refusal.get("message").unwrap_or(&refusal["reason"]))));
+impl Pod {
+    /// `None` unless Juju made the pod.
+    fn parse(pod: &Value) -> Option<Self> {
+        let name = name_field(&pod["metadata"]["name"]);
+        let listed = items(&pod["spec"]["containers"]).chain(items(&pod["status"]["containerStatuses"]));
+        let mut containers: Vec<_> = listed.map(|container| name_field(&container["name"])).collect();
+        let has_charm = containers.iter().any(|container| container == CHARM_CONTAINER);
+        if !has_charm && !name.starts_with("modeloperator") {
+            return None;
+        }
+        containers.retain(|container| container != CHARM_CONTAINER);
+        containers.sort();
+        containers.dedup();
+        Some(Self { name, workload_containers: containers, fault: PodFault::parse(&pod["status"]) })
     }
-    let waiting = |reasons: &[&str]| {
-        let containers = items(&status["initContainerStatuses"]).chain(items(&status["containerStatuses"]));
-        let mut states = containers.map(|it| (word(&it["name"]), &it["state"]["waiting"]));
-        states.find(|(_, state)| reasons.iter().any(|reason| state["reason"] == *reason))
-    };
-    let unpullable = waiting(&PULL_FAILURES).map(|(container, state)| {
-        let message = format!("{}: {}", word(&state["reason"]), sentence(&state["message"]));
-        Trouble::Unpullable { container, message }
-    });
-    unpullable
-        .or_else(|| waiting(&["CrashLoopBackOff"]).map(|(container, _)| Trouble::Crashing { container }))
+
+    /// The Juju application of a pod such as `nova-0`.
+    pub fn application(&self) -> &str {
+        self.name.rsplit_once('-').map_or(&self.name, |(application, _number)| application)
+    }
+
+    pub fn crashing_container(&self) -> Option<&str> {
+        match &self.fault {
+            Some(PodFault::CrashLooping { container }) => Some(container),
+            _ => None,
+        }
+    }
 }
 
-fn pod(object: &Value) -> Option<Pod> {
-    let listed = items(&object["spec"]["containers"]).chain(items(&object["status"]["containerStatuses"]));
-    let mut workloads: Vec<_> = listed.map(|container| word(&container["name"])).collect();
-    let name = word(&object["metadata"]["name"]);
-    let is_jujus = workloads.iter().any(|container| container == CHARM) || name.starts_with("modeloperator");
-    workloads.retain(|container| container != CHARM);
-    workloads.sort();
-    workloads.dedup();
-    is_jujus.then(|| Pod { name, workloads, trouble: trouble(&object["status"]) })
+impl PodFault {
+    fn parse(status: &Value) -> Option<Self> {
+        let unscheduled = items(&status["conditions"])
+            .find(|condition| condition["type"] == "PodScheduled" && condition["status"] == "False");
+        if let Some(condition) = unscheduled {
+            let message = condition.get("message").unwrap_or(&condition["reason"]);
+            return Some(Self::Unschedulable(message_field(message)));
+        }
+        if let Some((container, waiting)) = waiting_container(status, &PULL_FAILURES) {
+            let message =
+                format!("{}: {}", name_field(&waiting["reason"]), message_field(&waiting["message"]));
+            return Some(Self::ImagePullFailed { container, message });
+        }
+        let (container, _) = waiting_container(status, &["CrashLoopBackOff"])?;
+        Some(Self::CrashLooping { container })
+    }
 }
 
-fn warning(event: &Value) -> Option<Warning> {
-    let about = event.get("involvedObject").or(event.get("regarding"))?;
-    let times = [&event["lastTimestamp"], &event["eventTime"], &event["series"]["lastObservedTime"]];
-    (event["type"] == "Warning").then(|| Warning {
-        id: word(&event["metadata"]["name"]),
-        kind: word(&about["kind"]),
-        about: word(&about["name"]),
-        message: sentence(event.get("message").unwrap_or(&event["note"])),
-        last: times.into_iter().filter_map(|time| time.as_str()?.parse().ok()).max(),
-    })
+/// The name and the `waiting` state of the first container that waits for one of these reasons.
+fn waiting_container<'a>(status: &'a Value, reasons: &[&str]) -> Option<(Str, &'a Value)> {
+    items(&status["initContainerStatuses"])
+        .chain(items(&status["containerStatuses"]))
+        .map(|container| (name_field(&container["name"]), &container["state"]["waiting"]))
+        .find(|(_, waiting)| reasons.iter().any(|reason| waiting["reason"] == *reason))
 }
 
-/// `None` for any object but one of Juju's pods or a warning there.
+impl WarningEvent {
+    /// Reads an Event of the core API or of `events.k8s.io`, which name their fields differently.
+    fn parse(event: &Value) -> Option<Self> {
+        if event["type"] != "Warning" {
+            return None;
+        }
+        let object = event.get("involvedObject").or(event.get("regarding"))?;
+        let times = [&event["lastTimestamp"], &event["eventTime"], &event["series"]["lastObservedTime"]];
+        Some(Self {
+            name: name_field(&event["metadata"]["name"]),
+            object_kind: name_field(&object["kind"]),
+            object_name: name_field(&object["name"]),
+            message: message_field(event.get("message").unwrap_or(&event["note"])),
+            last_seen: times.into_iter().filter_map(time_field).max(),
+        })
+    }
+}
+
+/// `None` for any object but one of Juju's pods or a warning in the control plane's namespace.
 pub fn parse(kind: &str, object: &Value) -> Option<Part> {
+    if object["metadata"]["namespace"] != NAMESPACE {
+        return None;
+    }
     match kind {
-        _ if object["metadata"]["namespace"] != NAMESPACE => None,
-        "Pod" => pod(object).map(Part::Pod),
-        "Event" => warning(object).map(Part::Warning),
+        "Pod" => Pod::parse(object).map(Part::Pod),
+        "Event" => WarningEvent::parse(object).map(Part::Event),
         _ => None,
     }
 }
 
 /// `kubectl get pods,events -o json`.
 pub fn parse_list(list: &Value) -> Option<Vec<Part>> {
-    Some(list["items"].as_array()?.iter().filter_map(|item| parse(item["kind"].as_str()?, item)).collect())
+    let objects = list["items"].as_array()?;
+    Some(objects.iter().filter_map(|object| parse(object["kind"].as_str()?, object)).collect())
 }

@@ -1,18 +1,19 @@
-//! The units of clusterd and of the hypervisor, as `systemctl show` gives them.
+//! The services of clusterd and of the hypervisor, as `systemctl show` gives them.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::name;
+use super::fields::bounded_name;
 use crate::core::facts::Str;
 
 pub const CLUSTERD: &str = "snap.openstack.clusterd.service";
 pub const HYPERVISOR_PREFIX: &str = "snap.openstack-hypervisor.";
-const USUAL: [&str; 6] =
+/// The services that must run wherever they are enabled.
+const ESSENTIAL_SERVICES: [&str; 6] =
     ["clusterd", "libvirtd", "virtlogd", "nova-compute", "nova-api-metadata", "neutron-ovn-metadata-agent"];
-/// Usual too, unless MicroOVN provides them.
-const SWITCHING: [&str; 3] = ["ovsdb-server", "ovs-vswitchd", "ovn-controller"];
+/// The services of the virtual switch, which are essential too unless MicroOVN provides them.
+const SWITCH_SERVICES: [&str; 3] = ["ovsdb-server", "ovs-vswitchd", "ovn-controller"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Service {
@@ -20,57 +21,70 @@ pub struct Service {
     pub active_state: Str,
     pub sub_state: Str,
     pub enabled: bool,
+    /// How its last run ended, such as `exit-code`.
     pub result: Str,
+    /// When its state last changed.
     pub since: Option<Timestamp>,
 }
 
 impl Service {
-    /// Such as `nova-compute`.
+    /// `None` unless the properties are those of one of Sunbeam's units that is installed.
+    fn from_properties(properties: &BTreeMap<&str, &str>) -> Option<Self> {
+        let property = |key: &str| properties.get(key).copied().unwrap_or_default();
+        let unit = property("Id");
+        let is_plain = unit.chars().all(|char| char.is_ascii_alphanumeric() || "-._".contains(char));
+        let is_of_sunbeam = unit == CLUSTERD || unit.starts_with(HYPERVISOR_PREFIX);
+        if !is_plain || !is_of_sunbeam || property("LoadState") == "not-found" {
+            return None;
+        }
+        Some(Self {
+            unit: bounded_name(unit),
+            active_state: bounded_name(property("ActiveState")),
+            sub_state: bounded_name(property("SubState")),
+            enabled: property("UnitFileState") == "enabled",
+            result: bounded_name(property("Result")),
+            since: parse_time(property("StateChangeTimestamp")),
+        })
+    }
+
+    /// The service's name inside its snap, such as `nova-compute`.
     pub fn short_name(&self) -> &str {
         self.unit.trim_end_matches(".service").rsplit('.').next().unwrap_or_default()
     }
 
-    /// The snap stops and disables what is unconfigured or unwanted, so being inactive is not enough.
-    pub fn has_fault(&self, with_microovn: bool) -> bool {
+    /// The snap stops and disables what is unconfigured or unwanted, so being inactive is not always a fault.
+    pub fn has_fault(&self, has_microovn: bool) -> bool {
         let name = self.short_name();
-        let should_run =
-            self.enabled && (USUAL.contains(&name) || SWITCHING.contains(&name) && !with_microovn);
-        self.active_state == "failed"
-            || self.sub_state == "auto-restart"
-            || should_run && self.active_state == "inactive"
+        let is_essential =
+            ESSENTIAL_SERVICES.contains(&name) || (SWITCH_SERVICES.contains(&name) && !has_microovn);
+        let has_stopped = self.enabled && is_essential && self.active_state == "inactive";
+        self.active_state == "failed" || self.sub_state == "auto-restart" || has_stopped
     }
-}
-
-/// `Mon 2026-03-02 10:45:00 UTC`. The abbreviation of any other zone is ambiguous.
-fn time(text: &str) -> Option<Timestamp> {
-    let [_, date, time, zone] = text.split(' ').collect::<Vec<_>>()[..] else { return None };
-    format!("{date}T{time}{}", if matches!(zone, "UTC" | "GMT") { "Z" } else { zone }).parse().ok()
-}
-
-fn service(fields: &BTreeMap<&str, &str>) -> Option<Service> {
-    let field = |key: &str| fields.get(key).copied().unwrap_or_default();
-    let unit = field("Id");
-    let is_plain = unit.chars().all(|char| char.is_ascii_alphanumeric() || "-._".contains(char));
-    let is_ours = is_plain && (unit == CLUSTERD || unit.starts_with(HYPERVISOR_PREFIX));
-    (is_ours && field("LoadState") != "not-found").then(|| Service {
-        unit: name(unit),
-        active_state: name(field("ActiveState")),
-        sub_state: name(field("SubState")),
-        enabled: field("UnitFileState") == "enabled",
-        result: name(field("Result")),
-        since: time(field("StateChangeTimestamp")),
-    })
 }
 
 /// `None` unless the text names one of Sunbeam's units, even one that is not installed.
 pub fn services(text: &str) -> Option<Vec<Service>> {
-    text.lines().find(|line| line.trim_start().starts_with("Id=snap.openstack"))?;
-    let (mut services, mut fields) = (Vec::new(), BTreeMap::new());
+    if !text.lines().any(|line| line.trim_start().starts_with("Id=snap.openstack")) {
+        return None;
+    }
+    let mut services = Vec::new();
+    let mut properties = BTreeMap::new();
+    // A line that is no property ends a unit's block. The empty line that is added ends the last.
     for line in text.lines().map(str::trim).chain([""]) {
-        match line.split_once('=') {
-            Some((key, value)) => drop(fields.insert(key, value)),
-            None => services.extend(service(&std::mem::take(&mut fields))),
+        if let Some((key, value)) = line.split_once('=') {
+            properties.insert(key, value);
+        } else {
+            services.extend(Service::from_properties(&properties));
+            properties.clear();
         }
     }
     Some(services)
+}
+
+/// systemd prints `Mon 2026-03-02 10:45:00 UTC`. The abbreviation of any other zone is ambiguous, and gives no time.
+fn parse_time(text: &str) -> Option<Timestamp> {
+    let words: Vec<_> = text.split(' ').collect();
+    let [_weekday, date, time, zone] = words[..] else { return None };
+    let offset = if matches!(zone, "UTC" | "GMT") { "Z" } else { zone };
+    format!("{date}T{time}{offset}").parse().ok()
 }

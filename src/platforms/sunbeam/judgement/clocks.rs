@@ -1,78 +1,130 @@
-//! When the current stage began, and whether it is a first attempt or a fall. Nothing in Sunbeam records either.
+//! When the current stage began, and whether it is being built or has been lost. Sunbeam records neither, so both are
+//! worked out from the times of Juju's statuses.
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::checks::StageCheck;
 use super::cloud::Cloud;
+use super::juju_failure::JujuFailure;
 use super::problem::Problem;
-use super::stages::StageCheck;
-use super::*;
-use crate::core::judgement::Stage;
-use crate::platforms::sunbeam::codes::HOOK_FAILED;
+use super::units;
+use crate::core::judgement::{Current, Health, Stage};
+use crate::platforms::sunbeam::{codes, stages};
 
-const ORDER: [Stage; 5] = [CLUSTER, KUBERNETES, STORAGE, CONTROL_PLANE, HYPERVISOR];
-/// Trouble on a machine that began this soon after it was added is part of its joining.
-const JOINING: SignedDuration = SignedDuration::from_hours(1);
-/// Trouble that began this long after its stage did is not part of the first attempt.
-const SETTLED: SignedDuration = SignedDuration::from_mins(30);
+/// A problem on a machine that began this soon after the machine was added is part of its joining.
+const JOINING_TIME: SignedDuration = SignedDuration::from_hours(1);
+/// A problem that began this long after its stage did is not part of the first attempt.
+const SETTLING_TIME: SignedDuration = SignedDuration::from_mins(30);
 
-/// The times of a stage's workload statuses. Each retry renews that of a failed hook, so it does not count.
-fn times(cloud: &Cloud, stage: Stage) -> Vec<Timestamp> {
-    let units = units::of_stage(cloud, stage).into_iter().map(|(_, unit)| &unit.workload);
-    units.filter(|status| status.current != "error").filter_map(|status| status.since).collect()
+pub struct Clock {
+    pub current: Current,
+    pub health: Health,
+    /// Saved files give no time for the stage or for the loss.
+    pub undated: bool,
 }
 
-fn started(cloud: &Cloud, stage: Stage) -> Option<Timestamp> {
-    let own = match stage {
-        CLUSTER => cloud.machines().and_then(|model| model.created),
-        CONTROL_PLANE => cloud.control_plane().and_then(|model| model.created),
-        _ => times(cloud, stage).into_iter().min(),
-    };
-    let mut before = ORDER.into_iter().rev().skip_while(|name| *name != stage).skip(1);
-    own.or_else(|| before.find_map(|earlier| times(cloud, earlier).into_iter().max()))
+/// Why a stage is incomplete.
+#[derive(Clone, Copy, PartialEq)]
+enum Reason {
+    /// Bootstrap has not finished it yet.
+    FirstAttempt,
+    /// Bootstrap had gone on to a later stage, and has fallen back into this one.
+    Setback,
+    /// Nodes are joining a working cloud.
+    NodesJoining,
+    /// It once worked.
+    Loss,
 }
 
-/// Whether all the trouble is that of nodes which are joining a working cloud.
-fn is_growing(cloud: &Cloud, stage: &StageCheck) -> bool {
-    let Some(working_since) = times(cloud, HYPERVISOR).into_iter().min() else { return false };
-    let is_joining = |(added, since): (Timestamp, Timestamp)| {
-        added > working_since && since.duration_since(added) < JOINING
+/// The clock of the first stage that has problems.
+pub fn of_stage(cloud: &Cloud, check: &StageCheck, juju_failure: Option<JujuFailure>) -> Clock {
+    let first_started = first_started(cloud, check.stage);
+    let problems_began = check.problems.iter().filter_map(Problem::since).min();
+    let reason = reason(cloud, check, first_started, problems_began);
+    let started = match reason {
+        Reason::FirstAttempt | Reason::Loss => first_started,
+        Reason::NodesJoining => problems_began,
+        // A setback gets a new budget. If its problems have no time, the engine counts from when it first sees them.
+        Reason::Setback => match (first_started, problems_began) {
+            (Some(first_started), Some(problems_began)) => Some(first_started.max(problems_began)),
+            (None, Some(problems_began)) => Some(problems_began),
+            (_, None) => None,
+        },
     };
-    stage.problems.iter().all(|problem| problem.machine_added.zip(problem.since()).is_some_and(is_joining))
-}
 
-pub fn set(cloud: &Cloud, stage: &StageCheck, out: &mut Draft) {
-    let (view, mut started) = (cloud.view, started(cloud, stage.name));
-    let trouble_began = stage.problems.iter().filter_map(Problem::since).min();
-    let came_late =
-        started.zip(trouble_began).is_some_and(|(stage, trouble)| trouble.duration_since(stage) > SETTLED);
-    let is_retried = stage.problems.iter().any(|problem| problem.code() == HOOK_FAILED);
-    let has_worked = match stage.name {
-        HYPERVISOR => view.was_ready || came_late && !is_retried,
-        _ => view.was_ready || cloud.is_deployed(),
+    let (health, shown_time) = if reason == Reason::Loss || juju_failure.is_some() {
+        (Health::Degraded { since: problems_began }, problems_began)
+    } else {
+        (Health::Intact, started)
     };
-    let mut later = ORDER.into_iter().skip_while(|name| *name != stage.name).skip(1);
-    // cinder-volume is there long before the control plane is begun.
-    let has_begun = |name| {
-        if name == CONTROL_PLANE { cloud.control_plane().is_some() } else { !times(cloud, name).is_empty() }
-    };
-    if is_growing(cloud, stage) {
-        started = trouble_began;
-    } else if has_worked {
-        out.degraded = true;
-    } else if view.settings.is_live() && later.any(has_begun) && !is_retried {
-        // A bootstrap that has gone further gets a new budget for a stage that it falls back into.
-        started = trouble_began.map(|began| started.map_or(began, |started| started.max(began)));
+    // Saved files are judged once, so no clock can start at first sight. A fault then counts as overdue.
+    let is_saved = !cloud.view.settings.is_live();
+    let overdue = is_saved && started.is_none() && check.problems.iter().any(|problem| problem.is_fault);
+    Clock {
+        current: Current { overdue, ..Current::new(check.stage, started) },
+        health,
+        undated: is_saved && shown_time.is_none(),
     }
-    out.degraded_since = trouble_began.filter(|_| out.degraded);
-    out.current = Some(Current {
-        stage: stage.name,
-        started,
-        progressed: None,
-        after_last_stage: false,
-        overdue: false,
-    });
-    if !view.settings.is_live() {
-        out.undated = if out.degraded { trouble_began.is_none() } else { started.is_none() };
-        out.overdue = started.is_none() && stage.problems.iter().any(|problem| problem.is_fault);
+}
+
+fn reason(
+    cloud: &Cloud,
+    check: &StageCheck,
+    first_started: Option<Timestamp>,
+    problems_began: Option<Timestamp>,
+) -> Reason {
+    // Each retry of a hook renews its time, so that time says nothing of when the problem began.
+    let has_failed_hook = check.problems.iter().any(|problem| problem.code() == codes::HOOK_FAILED);
+    let had_settled = match (first_started, problems_began) {
+        (Some(started), Some(began)) => began.duration_since(started) > SETTLING_TIME && !has_failed_hook,
+        _ => false,
+    };
+    // Units of the hypervisor prove that the earlier stages were once complete, but not that its own was.
+    let was_complete = if check.stage == stages::HYPERVISOR { had_settled } else { cloud.is_deployed() };
+    let has_gone_further = stages::after(check.stage).any(|later| has_begun(cloud, later));
+
+    if are_nodes_joining(cloud, &check.problems) {
+        Reason::NodesJoining
+    } else if cloud.view.was_ready || was_complete {
+        Reason::Loss
+    } else if cloud.view.settings.is_live() && has_gone_further && !has_failed_hook {
+        Reason::Setback
+    } else {
+        Reason::FirstAttempt
     }
+}
+
+/// The times of a stage's workload statuses. Each retry renews that of a failed hook, so it is left out.
+fn status_times(cloud: &Cloud, stage: Stage) -> Vec<Timestamp> {
+    let statuses = units::of_stage(cloud, stage).into_iter().map(|(_, unit)| &unit.workload);
+    statuses.filter(|status| status.current != "error").filter_map(|status| status.since).collect()
+}
+
+/// When bootstrap began the stage. A stage with no time of its own began with the last status of the stages before it.
+fn first_started(cloud: &Cloud, stage: Stage) -> Option<Timestamp> {
+    let own_time = match stage {
+        stages::CLUSTER => cloud.machine_model().and_then(|model| model.created),
+        stages::CONTROL_PLANE => cloud.control_plane().and_then(|model| model.created),
+        _ => status_times(cloud, stage).into_iter().min(),
+    };
+    own_time
+        .or_else(|| stages::before(stage).find_map(|earlier| status_times(cloud, earlier).into_iter().max()))
+}
+
+fn has_begun(cloud: &Cloud, stage: Stage) -> bool {
+    if stage == stages::CONTROL_PLANE {
+        // Its units do not tell, because cinder-volume is deployed long before the rest.
+        cloud.control_plane().is_some()
+    } else {
+        !status_times(cloud, stage).is_empty()
+    }
+}
+
+/// Whether every problem is on a machine that was only just added to a working cloud.
+fn are_nodes_joining(cloud: &Cloud, problems: &[Problem]) -> bool {
+    let Some(working_since) = status_times(cloud, stages::HYPERVISOR).into_iter().min() else { return false };
+    problems.iter().all(|problem| match (problem.machine_added, problem.since()) {
+        (Some(added), Some(began)) => added > working_since && began.duration_since(added) < JOINING_TIME,
+        _ => false,
+    })
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{NAME, View};
+use super::NAME;
 use crate::core::causes::{Code, ErrorSource};
 use crate::core::facts::{Object, Str};
-use crate::platforms::sunbeam::facts::clusterd::{Member, Plan};
+use crate::core::judgement::View;
+use crate::platforms::sunbeam::facts::clusterd::{self, Member, Plan};
 use crate::platforms::sunbeam::facts::juju::{self, Model};
 use crate::platforms::sunbeam::facts::logs::Excerpt;
-use crate::platforms::sunbeam::facts::pods::{Pod, Warning};
+use crate::platforms::sunbeam::facts::pods::{Pod, WarningEvent};
 use crate::platforms::sunbeam::facts::systemd::Service;
 use crate::platforms::sunbeam::facts::{Part, Slot, ceph, k8s};
 use crate::platforms::sunbeam::kinds;
@@ -16,60 +17,45 @@ use crate::platforms::sunbeam::kinds;
 pub struct Cloud<'a> {
     pub view: &'a View<'a>,
     answers: BTreeMap<Slot, &'a Part>,
-    node: Option<&'a str>,
-    active: Option<&'a str>,
+    node_name: Option<&'a str>,
+    deployment_name: Option<&'a str>,
     pub pods: Vec<&'a Pod>,
-    pub warnings: Vec<&'a Warning>,
-    pub logs: Vec<&'a Excerpt>,
-}
-
-/// Gives `Cloud` a method that borrows the answer in a slot.
-macro_rules! answers {
-    ($($method:ident: $variant:ident => $seen:ty;)*) => {
-        impl<'a> Cloud<'a> {
-            $(pub fn $method(&self) -> Option<&'a $seen> {
-                match self.answers.get(&Slot::$variant)? {
-                    Part::$variant(answer) => Some(answer),
-                    _ => None,
-                }
-            })*
-        }
-    };
-}
-
-answers! {
-    members: Members => [Member];
-    plans: Plans => [Plan];
-    kubernetes: Kubernetes => k8s::Status;
-    ceph: Ceph => ceph::Status;
-    microceph: MicroCeph => [ceph::Host];
-    services: Services => [Service];
+    pub events: Vec<&'a WarningEvent>,
+    logs: Vec<&'a Excerpt>,
 }
 
 impl<'a> Cloud<'a> {
+    /// `None` if there are only details, such as pods, which do not show that there is a deployment.
     pub fn read(view: &'a View<'a>) -> Option<Self> {
-        let (pods, warnings, logs) = (Vec::new(), Vec::new(), Vec::new());
-        let mut cloud =
-            Self { view, answers: BTreeMap::new(), node: None, active: None, pods, warnings, logs };
+        let mut cloud = Self {
+            view,
+            answers: BTreeMap::new(),
+            node_name: None,
+            deployment_name: None,
+            pods: Vec::new(),
+            events: Vec::new(),
+            logs: Vec::new(),
+        };
         let objects = view.all(kinds::SUNBEAM_PART).into_iter().chain(view.all(kinds::SUNBEAM_DETAIL));
-        for part in objects.filter_map(Object::sunbeam) {
+        for part in objects.filter_map(Object::body::<Part>) {
             match part {
-                Part::Node(node) => cloud.node = Some(node),
-                Part::Name(name) => cloud.active = Some(name),
+                Part::NodeName(name) => cloud.node_name = Some(name),
+                Part::DeploymentName(name) => cloud.deployment_name = Some(name),
                 Part::Pod(pod) => cloud.pods.push(pod),
-                Part::Warning(warning) => cloud.warnings.push(warning),
+                Part::Event(event) => cloud.events.push(event),
                 Part::Log(log) => cloud.logs.push(log),
                 answer => cloud.answers.extend(answer.slot().map(|slot| (slot, answer))),
             }
         }
-        (cloud.node.is_some() || !cloud.answers.is_empty()).then_some(cloud)
+        if cloud.node_name.is_none() && cloud.answers.is_empty() { None } else { Some(cloud) }
     }
 
-    pub fn model(&self, slot: Slot) -> Option<&'a Model> {
-        if let Part::Model(model) = self.answers.get(&slot)? { Some(model) } else { None }
+    fn model(&self, slot: Slot) -> Option<&'a Model> {
+        let Part::Model(model) = self.answers.get(&slot)? else { return None };
+        Some(model)
     }
 
-    pub fn machines(&self) -> Option<&'a Model> {
+    pub fn machine_model(&self) -> Option<&'a Model> {
         self.model(Slot::MachineModel)
     }
 
@@ -78,105 +64,171 @@ impl<'a> Cloud<'a> {
     }
 
     pub fn models(&self) -> impl Iterator<Item = &'a Model> {
-        [self.model(Slot::InfraModel), self.machines(), self.control_plane()].into_iter().flatten()
+        [self.model(Slot::InfraModel), self.machine_model(), self.control_plane()].into_iter().flatten()
     }
 
+    pub fn members(&self) -> Option<&'a [Member]> {
+        let Part::Members(members) = self.answers.get(&Slot::Members)? else { return None };
+        Some(members)
+    }
+
+    pub fn plans(&self) -> Option<&'a [Plan]> {
+        let Part::Plans(plans) = self.answers.get(&Slot::Plans)? else { return None };
+        Some(plans)
+    }
+
+    pub fn kubernetes(&self) -> Option<&'a k8s::Status> {
+        let Part::Kubernetes(status) = self.answers.get(&Slot::Kubernetes)? else { return None };
+        Some(status)
+    }
+
+    pub fn ceph(&self) -> Option<&'a ceph::Status> {
+        let Part::Ceph(status) = self.answers.get(&Slot::Ceph)? else { return None };
+        Some(status)
+    }
+
+    pub fn microceph_hosts(&self) -> Option<&'a [ceph::Host]> {
+        let Part::MicroCeph(hosts) = self.answers.get(&Slot::MicroCeph)? else { return None };
+        Some(hosts)
+    }
+
+    pub fn services(&self) -> Option<&'a [Service]> {
+        let Part::Services(services) = self.answers.get(&Slot::Services)? else { return None };
+        Some(services)
+    }
+
+    /// The error that a tool gave instead of the answer for this slot.
     pub fn failure(&self, slot: Slot) -> Option<&'a str> {
-        if let Part::Failure(_, said) = self.answers.get(&slot)? { Some(said) } else { None }
+        let Part::Failure(_, error) = self.answers.get(&slot)? else { return None };
+        Some(error)
     }
 
-    /// Bootstrap has not got that far. On a finished cloud the same error means only that another user owns it.
-    pub fn has_yet_to_make(&self, slot: Slot) -> bool {
-        matches!(self.answers.get(&slot), Some(Part::NoModel(_))) && !self.is_deployed()
+    /// Whether bootstrap has not got as far as this model. On a finished cloud, Juju's "not found" means only that
+    /// another user owns the model.
+    pub fn has_yet_to_make(&self, model: Slot) -> bool {
+        matches!(self.answers.get(&model), Some(Part::ModelNotFound(_))) && !self.is_deployed()
     }
 
     pub fn has_answer(&self, slot: Slot) -> bool {
         match self.answers.get(&slot) {
             None | Some(Part::Failure(..)) => false,
-            Some(Part::NoModel(_)) => self.has_yet_to_make(slot),
+            Some(Part::ModelNotFound(_)) => self.has_yet_to_make(slot),
             Some(_) => true,
         }
     }
 
+    /// The most telling error in a container's log.
+    pub fn container_error(&self, pod: &str, container: &str) -> Option<&'a str> {
+        let log = self.logs.iter().find(|log| log.source == pod && log.container == container)?;
+        if log.error.is_empty() { None } else { Some(&log.error) }
+    }
+
+    /// The most telling error in a service's journal, which is kept as a log with no container.
+    pub fn journal_error(&self, systemd_unit: &str) -> Option<&'a str> {
+        self.container_error(systemd_unit, "")
+    }
+
+    /// The cause that the catalogue gives for a text, and its detail.
     pub fn classify(&self, text: &str) -> Option<(Code, Str)> {
         let (cause, detail) = self.view.catalogue.classify(text, ErrorSource::Platform(NAME))?;
         Some((cause.code, detail))
     }
 
+    /// Whether the catalogue gives this cause for the text.
+    pub fn is_error_of(&self, code: Code, text: &str) -> bool {
+        self.classify(text).is_some_and(|(classified, _)| classified == code)
+    }
+
+    /// The deployment's name. The subject keeps its earlier name while no source gives one.
     pub fn name(&self) -> &'a str {
-        let earlier =
-            self.view.earlier.map(|subject| subject.identity.name.as_str()).filter(|name| *name != NAME);
-        self.models().find_map(Model::deployment).or(self.active).or(earlier).unwrap_or(NAME)
-    }
-
-    /// The track of the charms, such as `2024.1`.
-    pub fn release(&self) -> &'a str {
-        let charm = |model: &'a Model| {
-            [juju::SUNBEAM_MACHINE, "keystone"].iter().find_map(|it| model.applications.get(*it))
-        };
+        let earlier_name = self.view.earlier.map(|subject| subject.identity.name.as_str());
         self.models()
-            .filter_map(charm)
-            .find_map(|it| it.channel.split_once('/'))
-            .map_or("", |(track, _)| track)
+            .find_map(Model::deployment_name)
+            .or(self.deployment_name)
+            .or(earlier_name)
+            .unwrap_or(NAME)
     }
 
-    /// The node whose services were read. Saved files name it only in a journal, or by having no other.
+    /// The track of the charms, such as `2024.1`. Empty if it is not known.
+    pub fn release(&self) -> &'a str {
+        let track = |model: &'a Model| {
+            let applications = &model.applications;
+            let application = applications.get(juju::SUNBEAM_MACHINE).or(applications.get(juju::KEYSTONE))?;
+            let (track, _risk) = application.channel.split_once('/')?;
+            Some(track)
+        };
+        self.models().find_map(track).unwrap_or_default()
+    }
+
+    /// The node whose services were read, or empty. Saved files name it only in a journal, or by having no other node.
     pub fn node(&self) -> &'a str {
-        let logged = || self.logs.iter().map(|log| log.node.as_str()).find(|node| !node.is_empty());
-        let only =
-            || if let [only] = &self.machines()?.machines[..] { Some(only.host.as_str()) } else { None };
-        self.node.or_else(logged).or_else(only).unwrap_or_default()
-    }
-
-    pub fn log(&self, of: &str, container: &str) -> Option<&'a str> {
-        let log = self.logs.iter().find(|log| log.of == of && log.container == container)?;
-        Some(log.line.as_str()).filter(|line| !line.is_empty())
+        if let Some(name) = self.node_name {
+            return name;
+        }
+        if let Some(log) = self.logs.iter().find(|log| !log.node.is_empty()) {
+            return &log.node;
+        }
+        match self.machine_model().map(|model| model.machines.as_slice()) {
+            Some([only]) => &only.host,
+            _ => "",
+        }
     }
 
     fn has_role(&self, role: &str) -> bool {
         self.members().unwrap_or_default().iter().any(|member| member.roles.contains_key(role))
     }
 
-    /// `None` if nothing that would tell was read.
+    /// Whether any node has the storage role. `None` if nothing that would tell was read.
     pub fn has_storage(&self) -> Option<bool> {
-        if self.has_role("storage") || self.machines().is_some_and(|model| model.has_units("microceph")) {
-            return Some(true);
+        let model = self.machine_model();
+        if self.has_role(clusterd::STORAGE_ROLE)
+            || model.is_some_and(|model| model.has_units(juju::MICROCEPH))
+        {
+            Some(true)
+        } else if self.members().is_some() || model.is_some_and(|model| !model.partial) {
+            Some(false)
+        } else {
+            None
         }
-        (self.machines().is_some_and(|model| !model.partial) || self.members().is_some()).then_some(false)
     }
 
     pub fn has_microovn(&self) -> bool {
-        self.machines().map_or_else(|| self.has_role("network"), |model| model.has_units("microovn"))
+        match self.machine_model() {
+            Some(model) => model.has_units("microovn"),
+            None => self.has_role(clusterd::NETWORK_ROLE),
+        }
     }
 
-    /// It serves other regions, and runs no hypervisor.
+    /// A region controller serves other regions. It runs no hypervisor, and has glance scaled to zero.
     pub fn is_region_controller(&self) -> bool {
-        let is_idle = |model: &Model| {
-            model.applications.get("glance").is_some_and(|it| it.scale == 0 && !it.unreadable)
-                && !model.has_units("glance")
+        let has_idle_glance = |model: &Model| {
+            let is_scaled_to_zero = model
+                .applications
+                .get("glance")
+                .is_some_and(|glance| glance.scale == 0 && !glance.unreadable);
+            is_scaled_to_zero && !model.has_units("glance")
         };
-        self.has_role("region_controller") || self.control_plane().is_some_and(is_idle)
+        self.has_role(clusterd::REGION_CONTROLLER_ROLE) || self.control_plane().is_some_and(has_idle_glance)
     }
 
-    /// Bootstrap makes the hypervisor last, so once that has units, every stage before it has been done.
+    /// Bootstrap makes the hypervisor last, so once that has units, every stage before it has been complete.
     pub fn is_deployed(&self) -> bool {
-        let is_computing =
-            |member: &Member| member.roles.get("compute").is_some_and(|status| !status.is_empty());
-        let runs_nova = |service: &Service| service.short_name() == "nova-compute" && service.enabled;
-        let without_juju = || {
-            self.members().unwrap_or_default().iter().any(is_computing)
-                || self.services().unwrap_or_default().iter().any(runs_nova)
+        if let Some(model) = self.machine_model() {
+            return model.has_units(juju::HYPERVISOR);
+        }
+        let has_hypervisor_unit = |member: &Member| {
+            member.roles.get(clusterd::COMPUTE_ROLE).is_some_and(|status| !status.is_empty())
         };
-        self.machines()
-            .map_or_else(|| self.view.was_ready || without_juju(), |it| it.has_units(juju::HYPERVISOR))
+        let is_enabled_nova = |service: &Service| service.short_name() == "nova-compute" && service.enabled;
+        self.view.was_ready
+            || self.members().unwrap_or_default().iter().any(has_hypervisor_unit)
+            || self.services().unwrap_or_default().iter().any(is_enabled_nova)
     }
 
-    /// Disabling a feature removes applications too, but never these.
+    /// Disabling a feature removes applications too, but never an essential one.
     pub fn is_being_torn_down(&self) -> bool {
-        let essential =
-            [juju::SUNBEAM_MACHINE, juju::HYPERVISOR, "k8s"].into_iter().chain(juju::CORE_SERVICES);
-        let is_dying =
-            |name| self.models().any(|model| model.applications.get(name).is_some_and(|it| it.dying));
-        essential.into_iter().any(is_dying)
+        let mut essential =
+            [juju::SUNBEAM_MACHINE, juju::HYPERVISOR, juju::K8S].into_iter().chain(juju::CORE_SERVICES);
+        essential.any(|application| self.models().any(|model| model.is_removing(application)))
     }
 }

@@ -1,4 +1,4 @@
-//! Sunbeam's own gauges.
+//! The samples of Sunbeam's own gauges.
 
 use std::collections::HashSet;
 
@@ -9,30 +9,48 @@ use crate::core::report::{Metric, Sample};
 use crate::platforms::sunbeam::facts::short_name;
 use crate::platforms::sunbeam::metrics;
 
+pub fn all(cloud: &Cloud) -> Vec<Sample> {
+    let mut gauges = Gauges::default();
+    gauges.add_juju(cloud);
+    gauges.add_clusterd(cloud);
+    gauges.add_kubernetes(cloud);
+    gauges.add_storage(cloud);
+    gauges.add_services(cloud);
+
+    // A paste can hold a row twice, and a scrape must not hold a series twice.
+    let mut samples = gauges.samples;
+    let mut series = HashSet::new();
+    samples.retain(|sample| series.insert((sample.metric.declaration().name, sample.labels.clone())));
+    samples
+}
+
 #[derive(Default)]
-struct Gauges(Vec<Sample>);
+struct Gauges {
+    samples: Vec<Sample>,
+}
 
 impl Gauges {
-    /// An empty label is a value that is not known, and so no series.
+    /// An empty label stands for a value that is not known, so a sample that has one is left out.
     fn add<const N: usize>(&mut self, metric: Metric, labels: [&str; N], value: impl Into<f64>) {
         let labels = labels.map(redact::printable);
         if labels.iter().all(|label| !label.is_empty()) {
-            self.0.push(Sample::new(metric, labels.each_ref().map(String::as_str), value));
+            self.samples.push(Sample::new(metric, labels.each_ref().map(String::as_str), value));
         }
     }
 
-    fn juju(&mut self, cloud: &Cloud) {
+    fn add_juju(&mut self, cloud: &Cloud) {
         for (model, unit) in units::all(cloud) {
-            let name = model.name.rsplit('/').next().unwrap_or_default();
-            let (application, workload) = (unit.application(), unit.workload.current.as_str());
-            self.add(metrics::UNIT_WORKLOAD, [name, application, &unit.name, workload], 1);
-            self.add(metrics::UNIT_AGENT, [name, application, &unit.name, &unit.agent], 1);
-            if !workload.is_empty() {
-                self.add(
-                    metrics::UNIT_GOOD,
-                    [name, application, &unit.name],
-                    !units::is_bad(cloud, model, unit),
-                );
+            let model_name = model.name.rsplit('/').next().unwrap_or_default();
+            let application = unit.application();
+            self.add(
+                metrics::UNIT_WORKLOAD,
+                [model_name, application, &unit.name, &unit.workload.current],
+                1,
+            );
+            self.add(metrics::UNIT_AGENT, [model_name, application, &unit.name, &unit.agent], 1);
+            if unit.workload.is_known() {
+                let is_good = !units::is_unhealthy(cloud, model, unit);
+                self.add(metrics::UNIT_GOOD, [model_name, application, &unit.name], is_good);
             }
         }
         for machine in cloud.models().flat_map(|model| &model.machines) {
@@ -40,7 +58,7 @@ impl Gauges {
         }
     }
 
-    fn clusterd(&mut self, cloud: &Cloud) {
+    fn add_clusterd(&mut self, cloud: &Cloud) {
         for member in cloud.members().unwrap_or_default() {
             self.add(metrics::MEMBER, [short_name(&member.name), &member.status], 1);
         }
@@ -52,51 +70,44 @@ impl Gauges {
         }
     }
 
-    fn kubernetes(&mut self, cloud: &Cloud) {
+    fn add_kubernetes(&mut self, cloud: &Cloud) {
         let Some(status) = cloud.kubernetes() else { return };
         self.add(metrics::KUBERNETES_READY, [], status.ready);
         for feature in &status.features {
-            let working = if feature.enabled { "enabled" } else { "disabled" };
-            self.add(
-                metrics::FEATURE,
-                [feature.name, if feature.has_failed() { "failed" } else { working }],
-                1,
-            );
+            let state = if feature.has_failed() {
+                "failed"
+            } else if feature.enabled {
+                "enabled"
+            } else {
+                "disabled"
+            };
+            self.add(metrics::FEATURE, [feature.name, state], 1);
         }
     }
 
-    fn storage(&mut self, cloud: &Cloud) {
+    fn add_storage(&mut self, cloud: &Cloud) {
         if let Some(status) = cloud.ceph() {
             self.add(metrics::CEPH_HEALTH, [&status.health], 1);
             if let Some(osds) = status.osds {
-                for (state, count) in [("all", osds.total), ("up", osds.up), ("in", osds.placed)] {
+                for (state, count) in [("all", osds.total), ("up", osds.up), ("in", osds.in_cluster)] {
                     self.add(metrics::CEPH_OSDS, [state], count);
                 }
             }
         }
-        for host in cloud.microceph().unwrap_or_default() {
+        for host in cloud.microceph_hosts().unwrap_or_default() {
             self.add(metrics::DISKS, [&host.name], host.disks);
         }
     }
 
-    fn services(&mut self, cloud: &Cloud) {
-        let node = Some(cloud.node()).filter(|node| !node.is_empty()).unwrap_or("unknown");
+    fn add_services(&mut self, cloud: &Cloud) {
+        let node = match cloud.node() {
+            "" => "unknown",
+            node => node,
+        };
+        let has_microovn = cloud.has_microovn();
         for service in cloud.services().unwrap_or_default() {
-            let has_fault = service.has_fault(cloud.has_microovn());
+            let has_fault = service.has_fault(has_microovn);
             self.add(metrics::SERVICE_FAULT, [node, &service.unit, &service.active_state], has_fault);
         }
     }
-}
-
-pub fn all(cloud: &Cloud) -> Vec<Sample> {
-    let mut gauges = Gauges::default();
-    gauges.juju(cloud);
-    gauges.clusterd(cloud);
-    gauges.kubernetes(cloud);
-    gauges.storage(cloud);
-    gauges.services(cloud);
-    // A paste can hold a row twice.
-    let mut series = HashSet::new();
-    gauges.0.retain(|sample| series.insert((sample.metric.declaration().order, sample.labels.clone())));
-    gauges.0
 }

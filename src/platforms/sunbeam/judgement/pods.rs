@@ -1,91 +1,105 @@
 //! What the pods of the control plane add to what Juju says of their units.
 
+use jiff::Timestamp;
+
 use super::cloud::Cloud;
-use super::problem::{Problem, Thing};
-use super::units;
-use crate::platforms::sunbeam::codes::{IMAGE_PULL_FAILED, LOAD_BALANCER_UNAVAILABLE, POD_UNSCHEDULABLE};
+use super::problem::{Component, Problem};
+use super::{dependencies, units};
 use crate::platforms::sunbeam::facts::juju::Unit;
-use crate::platforms::sunbeam::facts::pods::{Pod, Trouble, Warning};
-use crate::platforms::sunbeam::placeholders;
+use crate::platforms::sunbeam::facts::pods::{CHARM_CONTAINER, Pod, PodFault, WarningEvent};
+use crate::platforms::sunbeam::{codes, placeholders};
 
-fn application(pod: &Pod) -> &str {
-    pod.name.rsplit_once('-').map_or(&pod.name, |(application, _)| application)
-}
-
-fn latest<'a>(cloud: &Cloud<'a>, fits: impl Fn(&Warning) -> bool) -> Option<&'a str> {
-    cloud.warnings.iter().filter(|it| fits(it)).max_by_key(|it| it.last).map(|it| it.message.as_str())
-}
-
-/// A pod counts while its unit is not good, or where Juju cannot say.
+/// The pods that cannot start, with those that others depend on first.
 pub fn problems(cloud: &Cloud) -> Vec<Problem> {
-    let mut pods: Vec<_> = cloud.pods.iter().filter(|pod| pod.trouble.is_some()).collect();
-    pods.sort_by_key(|pod| units::rank(application(pod)));
-    let problem = |pod: &&Pod| {
-        let problem = of_pod(cloud, pod)?.with(placeholders::POD_NAME, &pod.name);
-        let Some(model) = cloud.control_plane() else {
-            return (!units::waits_for_a_person(application(pod))).then_some(problem);
-        };
-        match model.units.iter().find(|unit| pod.name == unit.pod()) {
-            Some(unit) if units::is_bad(cloud, model, unit) => {
-                let said = format!("{}: {}", unit.workload.current, unit.workload.message);
-                Some(problem.under(Thing::Unit.object(&unit.name), &said))
-            }
-            None if !model.has_units(application(pod)) && model.has(application(pod)) => Some(problem),
-            _ => None,
-        }
-    };
-    pods.into_iter().filter_map(problem).collect()
+    let mut pods: Vec<&Pod> = cloud.pods.iter().copied().filter(|pod| pod.fault.is_some()).collect();
+    pods.sort_by_key(|pod| dependencies::rank(pod.application()));
+    pods.into_iter().filter_map(|pod| problem_if_unit_is_affected(cloud, pod)).collect()
 }
 
-fn of_pod(cloud: &Cloud, pod: &Pod) -> Option<Problem> {
-    match pod.trouble.as_ref()? {
-        Trouble::Unschedulable(message) => {
-            let claim = format!("-{}", pod.name);
-            let event = latest(cloud, |it| it.kind == "PersistentVolumeClaim" && it.about.ends_with(&claim));
-            Some(
-                Problem::waiting(POD_UNSCHEDULABLE, Thing::Pod, &pod.name, message)
-                    .quoting("Its claim", event),
-            )
+/// A pod that cannot start counts while its unit is unhealthy, or where Juju cannot say how the unit is.
+fn problem_if_unit_is_affected(cloud: &Cloud, pod: &Pod) -> Option<Problem> {
+    let problem = start_problem(cloud, pod)?.with(placeholders::POD_NAME, &pod.name);
+    let application = pod.application();
+    let Some(model) = cloud.control_plane() else {
+        return if units::waits_for_unsealing(application) { None } else { Some(problem) };
+    };
+    match model.units.iter().find(|unit| pod.name == unit.pod_name()) {
+        Some(unit) if units::is_unhealthy(cloud, model, unit) => {
+            let status = format!("{}: {}", unit.workload.current, unit.workload.message);
+            Some(problem.under(Component::Unit.object(&unit.name), &status))
         }
-        Trouble::Unpullable { container, message } => {
-            let event = latest(cloud, |it| it.about == pod.name && it.message.starts_with("Failed to pull"));
-            let problem = Problem::waiting(IMAGE_PULL_FAILED, Thing::Pod, &pod.name, message);
-            Some(problem.detail(container).quoting("An Event", event))
-        }
-        Trouble::Crashing { .. } => None,
+        None if model.has(application) && !model.has_units(application) => Some(problem),
+        _ => None,
     }
+}
+
+fn start_problem(cloud: &Cloud, pod: &Pod) -> Option<Problem> {
+    match pod.fault.as_ref()? {
+        PodFault::Unschedulable(message) => {
+            let claim_suffix = format!("-{}", pod.name);
+            let event = latest_event(cloud, |event| {
+                event.object_kind == "PersistentVolumeClaim" && event.object_name.ends_with(&claim_suffix)
+            });
+            let problem = Problem::waiting(codes::POD_UNSCHEDULABLE, Component::Pod, &pod.name, message);
+            Some(problem.quoting("Its claim", event))
+        }
+        PodFault::ImagePullFailed { container, message } => {
+            let event = latest_event(cloud, |event| {
+                event.object_name == pod.name && event.message.starts_with("Failed to pull")
+            });
+            let problem = Problem::waiting(codes::IMAGE_PULL_FAILED, Component::Pod, &pod.name, message);
+            Some(problem.with_detail(container).quoting("An Event", event))
+        }
+        // A pod that crashes has started, so it is only quoted in its unit's problem.
+        PodFault::CrashLooping { .. } => None,
+    }
+}
+
+/// The message of the latest Event that matches. An Event with no time counts as the oldest.
+fn latest_event<'a>(cloud: &Cloud<'a>, matches: impl Fn(&WarningEvent) -> bool) -> Option<&'a str> {
+    let events = cloud.events.iter().copied().filter(|event| matches(event));
+    let latest = events.max_by_key(|event| event.last_seen.unwrap_or(Timestamp::MIN))?;
+    Some(&latest.message)
+}
+
+/// The Event that says that the Service of the unit's application gets no address from the load balancer.
+pub fn load_balancer_error<'a>(cloud: &Cloud<'a>, unit: &Unit) -> Option<&'a str> {
+    let message = latest_event(cloud, |event| {
+        event.object_kind == "Service" && event.object_name.trim_end_matches("-lb") == unit.application()
+    });
+    message.filter(|message| cloud.is_error_of(codes::LOAD_BALANCER_UNAVAILABLE, message))
+}
+
+/// Adds to a unit's problem what its pod and its logs say, and the names that its next steps need.
+pub fn with_pod_evidence(cloud: &Cloud, unit: &Unit, problem: Problem) -> Problem {
+    let pod_name = unit.pod_name();
+    let pod = cloud.pods.iter().copied().find(|pod| pod.name == pod_name);
+    let crash = pod
+        .and_then(Pod::crashing_container)
+        .map(|container| format!("container {container} is in CrashLoopBackOff"));
+    let (workload_log, logs_option) = match suspect_container(unit, pod) {
+        Some(container) => (cloud.container_error(&pod_name, container), format!("--container={container}")),
+        None => (None, "--all-containers".to_owned()),
+    };
+    problem
+        .quoting("Its pod", crash.as_deref())
+        .quoting("The charm's log", cloud.container_error(&pod_name, CHARM_CONTAINER))
+        .quoting("The workload's log", workload_log)
+        .with(placeholders::POD_NAME, &pod_name)
+        .with(placeholders::WORKLOAD_CONTAINERS, &logs_option)
 }
 
 /// The workload container to look at: the one that the charm names, that crashes, or that is the only one.
-fn suspect<'a>(unit: &'a Unit, pod: Option<&'a Pod>) -> Option<&'a str> {
-    let named = unit.workload.message.split_once("(container:").and_then(|(_, rest)| rest.split_once(')'));
-    named.map(|(container, _)| container).or_else(|| match (&pod?.trouble, &pod?.workloads[..]) {
-        (Some(Trouble::Crashing { container }), _) if container != "charm" => Some(container),
+fn suspect_container<'a>(unit: &'a Unit, pod: Option<&'a Pod>) -> Option<&'a str> {
+    if let Some((_, rest)) = unit.workload.message.split_once("(container:")
+        && let Some((named, _)) = rest.split_once(')')
+    {
+        return Some(named);
+    }
+    let pod = pod?;
+    match (pod.crashing_container(), pod.workload_containers.as_slice()) {
+        (Some(crashing), _) if crashing != CHARM_CONTAINER => Some(crashing),
         (_, [only]) => Some(only),
         _ => None,
-    })
-}
-
-/// Gives a unit's problem the names for its next steps, and what its pod and its logs say.
-pub fn with_pod(cloud: &Cloud, unit: &Unit, mut problem: Problem) -> Problem {
-    let name = unit.pod();
-    let pod = cloud.pods.iter().copied().find(|pod| pod.name == name);
-    let container = suspect(unit, pod);
-    let is_service =
-        |it: &Warning| it.kind == "Service" && it.about.trim_end_matches("-lb") == unit.application();
-    let has_no_address =
-        |said: &&str| cloud.classify(said).is_some_and(|(code, _)| code == LOAD_BALANCER_UNAVAILABLE);
-    if let Some(said) = latest(cloud, is_service).filter(has_no_address).filter(|_| !unit.is_lost()) {
-        problem.finding.evidence.code = LOAD_BALANCER_UNAVAILABLE;
-        problem = problem.quoting("Its Service", Some(said));
     }
-    if let Some(Trouble::Crashing { container }) = pod.and_then(|pod| pod.trouble.as_ref()) {
-        problem = problem.quoting("Its pod", Some(&format!("container {container} is in CrashLoopBackOff")));
-    }
-    let choice = container.map_or_else(|| "--all-containers".to_owned(), |it| format!("--container={it}"));
-    problem
-        .quoting("The charm's log", cloud.log(&name, "charm"))
-        .quoting("The workload's log", container.and_then(|container| cloud.log(&name, container)))
-        .with(placeholders::POD_NAME, &name)
-        .with(placeholders::WORKLOAD_CONTAINERS, &choice)
 }

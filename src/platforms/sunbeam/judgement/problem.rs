@@ -1,4 +1,4 @@
-//! One reason why a stage is not done.
+//! One reason why a stage is not complete, and the component of the deployment that it is about.
 
 use jiff::Timestamp;
 
@@ -7,88 +7,85 @@ use crate::core::causes::codes::UNKNOWN;
 use crate::core::causes::{Code, Placeholder};
 use crate::core::judgement::{Evidence, Finding};
 use crate::core::report::Observation;
-use crate::platforms::sunbeam::facts::Slot;
 use crate::platforms::sunbeam::placeholders;
 
-/// What evidence can be about. Its name begins the evidence's object.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Thing {
+/// What evidence can be about. Its name begins the evidence's object, as in `Unit/nova/0`. Messages, labels and the
+/// state file hold these names, so a variant that is renamed must keep its string.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString)]
+pub enum Component {
     Unit,
     Machine,
     Model,
+    /// Juju itself: its controller, or the login to it.
     Juju,
+    /// A member of clusterd.
     Member,
+    /// A Terraform plan.
     Plan,
+    /// A systemd service.
     Service,
     Kubernetes,
     Ceph,
     Pod,
 }
 
-impl Thing {
-    /// The answers that evidence about this object comes from.
-    pub fn sources(object: &str) -> &'static [Slot] {
-        const ALL: [(Thing, &[Slot]); 6] = [
-            (Thing::Member, &[Slot::Members]),
-            (Thing::Plan, &[Slot::Plans]),
-            (Thing::Service, &[Slot::Services]),
-            (Thing::Kubernetes, &[Slot::Kubernetes]),
-            (Thing::Ceph, &[Slot::Ceph]),
-            (Thing::Pod, &[Slot::Pods]),
-        ];
-        ALL.iter().find(|(thing, _)| thing.is(object)).map_or(&Slot::MODELS, |(_, slots)| slots)
-    }
-
+impl Component {
     pub fn object(self, name: &str) -> String {
-        format!("{self:?}/{name}")
+        format!("{self}/{name}")
     }
 
-    pub fn is(self, object: &str) -> bool {
-        object.starts_with(&self.object(""))
+    /// Reads back what [`Component::object`] wrote.
+    pub fn of_object(object: &str) -> Option<Self> {
+        let (component, _) = object.split_once('/')?;
+        component.parse().ok()
+    }
+
+    pub fn symptom(self, name: &str, message: String) -> Observation {
+        Observation { object: self.object(name), message }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub finding: Finding,
-    /// An application or a model that Terraform has yet to make.
+    /// It is an application or a model that Terraform has yet to make.
     pub is_absence: bool,
-    /// More than waiting. Where there is no clock, this is what makes a stage overdue.
+    /// It is more than waiting. Where there is no clock, this is what makes a stage overdue.
     pub is_fault: bool,
     /// When the Juju machine that it is on was added.
     pub machine_added: Option<Timestamp>,
 }
 
 impl Problem {
-    /// Every healthy bootstrap shows many of these.
-    pub fn waiting(code: Code, thing: Thing, name: &str, message: impl Into<String>) -> Self {
+    /// A problem that a healthy bootstrap also has for a while.
+    pub fn waiting(code: Code, component: Component, name: &str, message: impl Into<String>) -> Self {
         let evidence =
-            Evidence { code, object: thing.object(name), message: message.into(), ..Evidence::default() };
+            Evidence { code, object: component.object(name), message: message.into(), ..Evidence::default() };
         let finding = Finding { evidence, ..Finding::default() };
         Self { finding, is_absence: false, is_fault: false, machine_added: None }
     }
 
-    pub fn fault(code: Code, thing: Thing, name: &str, message: impl Into<String>) -> Self {
-        Self { is_fault: true, ..Self::waiting(code, thing, name, message) }
+    pub fn fault(code: Code, component: Component, name: &str, message: impl Into<String>) -> Self {
+        Self { is_fault: true, ..Self::waiting(code, component, name, message) }
     }
 
     pub fn absence(model: &str, message: impl Into<String>) -> Self {
-        Self { is_absence: true, ..Self::waiting(UNKNOWN, Thing::Model, model, message) }
+        Self { is_absence: true, ..Self::waiting(UNKNOWN, Component::Model, model, message) }
     }
 
     pub fn with(self, placeholder: Placeholder, value: &str) -> Self {
         Self { finding: self.finding.with(placeholder, value), ..self }
     }
 
-    pub fn dated(self, since: Option<Timestamp>) -> Self {
+    pub fn with_since(self, since: Option<Timestamp>) -> Self {
         Self { finding: self.finding.since(since), ..self }
     }
 
-    pub fn detail(self, detail: &str) -> Self {
+    pub fn with_detail(self, detail: &str) -> Self {
         Self { finding: self.finding.detail(detail), ..self }
     }
 
-    /// Exporters on other nodes give the same scope to this fault, so that it stays one alert.
+    /// Names the node at fault. Exporters on other nodes give the problem the same scope, so that it stays one alert.
     pub fn on_node(mut self, cloud: &Cloud, node: &str) -> Self {
         if !node.is_empty() {
             self.finding.evidence.scope = format!("node/{}/{node}", cloud.name());
@@ -96,17 +93,17 @@ impl Problem {
         self.with(placeholders::NODE_NAME, node)
     }
 
-    /// Adds a link to the chain that leads down to this.
+    /// Adds an object that this problem holds up to the chain that leads down to it.
     pub fn under(mut self, object: String, message: &str) -> Self {
         self.finding.evidence.chain.push(Observation { object, message: message.to_owned() });
         self
     }
 
-    /// Adds what a log or an Event says.
-    pub fn quoting(mut self, speaker: &str, said: Option<&str>) -> Self {
-        if let Some(said) = said {
+    /// Adds to the message what a log or an Event says, if there is one.
+    pub fn quoting(mut self, source: &str, quotation: Option<&str>) -> Self {
+        if let Some(quotation) = quotation {
             let message = &mut self.finding.evidence.message;
-            *message = format!("{}. {speaker} says: {said}", message.trim_end_matches('.'));
+            *message = format!("{}. {source} says: {quotation}", message.trim_end_matches('.'));
         }
         self
     }

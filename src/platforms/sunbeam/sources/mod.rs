@@ -1,150 +1,120 @@
-//! The sources of a Sunbeam node: a tool each, with its own health and interval.
+//! The sources of a Sunbeam node. Each polls one tool, and has its own health and interval.
 
-pub mod clusterd;
-pub mod command;
-pub mod tools;
+mod clusterd;
+mod command;
+mod tools;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::time::Duration;
 
 use tokio::sync::watch;
 
 use super::config::Sunbeam;
-use super::facts as sunbeam;
-use super::facts::{Part, Slot, short_name};
+use super::facts::clusterd::Member;
+use super::facts::{self, Part, short_name};
+use super::tool::Tool;
 use crate::clients::{Sink, Task};
 use crate::core::engine::{Status, Update};
 use crate::core::facts::{Key, Str};
 use clusterd::Clusterd;
 use command::Runner;
-use tools::Reading;
+use tools::{ReadTool, Reading};
 
-/// This node's roles, as far as clusterd has told them.
+/// This node's roles, as far as clusterd has given them.
 #[derive(Clone, PartialEq)]
 enum Roles {
-    NotAsked,
+    NotAskedYet,
     Unknown,
     Known(BTreeSet<Str>),
 }
 
-#[derive(Clone, Copy)]
-struct Tool {
-    name: &'static str,
-    answers: &'static [Slot],
-    /// It is installed only on nodes with this role.
-    role: Option<&'static str>,
-}
-
-const CLUSTERD: Tool = Tool { name: "clusterd", answers: &[Slot::Members, Slot::Plans], role: None };
-const COMMANDS: [Tool; 6] = [
-    Tool { name: "juju", answers: &Slot::MODELS, role: None },
-    Tool { name: "k8s", answers: &[Slot::Kubernetes], role: Some("control") },
-    Tool { name: "pods", answers: &[Slot::Pods], role: Some("control") },
-    Tool { name: "ceph", answers: &[Slot::Ceph], role: Some("storage") },
-    Tool { name: "microceph", answers: &[Slot::MicroCeph], role: Some("storage") },
-    Tool { name: "services", answers: &[Slot::Services], role: None },
-];
-
-/// The socket goes when clusterd stops, and its folder stays.
-pub fn is_node(config: &Sunbeam) -> bool {
-    config.enabled.unwrap_or_else(|| config.socket.parent().is_some_and(std::path::Path::exists))
-}
-
-fn node_name(config: &Sunbeam) -> Str {
-    let kernels = || rustix::system::uname().nodename().to_string_lossy().into_owned();
-    short_name(&config.node.clone().unwrap_or_else(kernels)).into()
-}
-
-fn active_deployment() -> Option<Part> {
-    let path = std::env::home_dir()?.join(".local/share/openstack/deployments.yaml");
-    sunbeam::active_deployment(&std::fs::read_to_string(path).ok()?)
-}
-
-/// Each source says that it is loading before this returns, so that the engine waits for it.
-pub async fn start(config: &Sunbeam, sink: &Sink) -> Vec<Task> {
-    let node = node_name(config);
-    let known = [Part::Node(node.clone())].into_iter().chain(active_deployment());
-    sink.send(Update::objects(known.map(Part::into_object))).await;
-    let is_wanted = |tool: &Tool| !config.skip.iter().any(|skipped| skipped == tool.name);
-    let (tell_roles, roles) =
-        watch::channel(if is_wanted(&CLUSTERD) { Roles::NotAsked } else { Roles::Unknown });
-    let mut tasks = Vec::new();
-    for tool in COMMANDS.into_iter().filter(is_wanted) {
-        let source = Source::new(tool, config, sink).await;
-        tasks.push(Task::spawn(poll_command(source, Runner::new(config, tool.name, sink), roles.clone())));
+impl Roles {
+    /// Whether the node is known not to have the tool. While its roles are unknown, every tool is tried.
+    fn rule_out(&self, tool: Tool) -> bool {
+        match (self, tool.required_role()) {
+            (Roles::Known(roles), Some(required)) => !roles.contains(required),
+            _ => false,
+        }
     }
-    if is_wanted(&CLUSTERD) {
-        let source = Source::new(CLUSTERD, config, sink).await;
-        tasks.push(Task::spawn(poll_clusterd(source, Clusterd::new(config, sink), node, tell_roles)));
+
+    /// The roles after an attempt to list clusterd's members.
+    fn updated(&self, members: &Result<Vec<Member>, String>, node: &str) -> Self {
+        match members {
+            Ok(members) => match members.iter().find(|member| short_name(&member.name) == node) {
+                Some(own) if !own.roles.is_empty() => Roles::Known(own.roles.keys().cloned().collect()),
+                _ => Roles::Unknown,
+            },
+            Err(error) if clusterd::is_not_bootstrapped(error) => Roles::Known(BTreeSet::new()),
+            Err(_) if *self == Roles::NotAskedYet => Roles::Unknown,
+            // A node keeps its roles while clusterd is down.
+            Err(_) => self.clone(),
+        }
+    }
+}
+
+/// Unless the configuration says, this looks for the folder of clusterd's socket, which stays when clusterd stops.
+pub fn is_sunbeam_node(config: &Sunbeam) -> bool {
+    config.enabled.unwrap_or_else(|| config.socket.parent().is_some_and(Path::exists))
+}
+
+/// Starts nothing unless this is a Sunbeam node. Each source says that it is loading before this returns, so that the
+/// engine waits for it.
+pub async fn start(config: &Sunbeam, sink: &Sink) -> Vec<Task> {
+    if !is_sunbeam_node(config) {
+        return Vec::new();
+    }
+    let node = node_name(config);
+    let mut names = vec![Part::NodeName(node.clone()).into_object()];
+    names.extend(active_deployment().map(Part::into_object));
+    sink.send(Update::objects(names)).await;
+
+    let reads_clusterd = !config.skips(Tool::Clusterd);
+    let (roles_sender, roles) =
+        watch::channel(if reads_clusterd { Roles::NotAskedYet } else { Roles::Unknown });
+    let mut tasks = Vec::new();
+    for (tool, read) in tools::COMMAND_TOOLS {
+        if config.skips(tool) {
+            continue;
+        }
+        let source = Source::new(tool, config, sink).await;
+        tasks.push(Task::spawn(poll_command(source, Runner::new(config, tool, sink), read, roles.clone())));
+    }
+    if reads_clusterd {
+        let source = Source::new(Tool::Clusterd, config, sink).await;
+        tasks.push(Task::spawn(poll_clusterd(source, Clusterd::new(config, sink), node, roles_sender)));
     }
     tasks
 }
 
-struct Source {
-    tool: Tool,
-    interval: Duration,
-    sink: Sink,
-    /// What it delivered last.
-    keys: BTreeSet<Key>,
-}
-
-impl Source {
-    async fn new(tool: Tool, config: &Sunbeam, sink: &Sink) -> Self {
-        let source =
-            Self { tool, interval: config.interval(tool.name), sink: sink.clone(), keys: BTreeSet::new() };
-        source.health(Status::Loading).await;
-        source
-    }
-
-    async fn health(&self, status: Status) {
-        self.sink.health(&format!("sunbeam/{}", self.tool.name), "", status).await;
-    }
-
-    async fn replace(&mut self, parts: Vec<Part>, status: Status) {
-        let objects: Vec<_> = parts.into_iter().map(Part::into_object).collect();
-        let earlier = std::mem::replace(&mut self.keys, objects.iter().map(|it| it.key.clone()).collect());
-        self.sink.send(Update::objects(objects)).await;
-        for key in earlier.difference(&self.keys) {
-            self.sink.send(Update::Gone(key.clone())).await;
-        }
-        self.health(status).await;
-    }
-
-    async fn deliver(&mut self, reading: Reading) {
-        match reading {
-            Ok(parts) => self.replace(parts, Status::Up).await,
-            Err(error) => {
-                let failures = self.tool.answers.iter().map(|slot| Part::failure(*slot, &error)).collect();
-                // A node that has yet to bootstrap or join is not broken.
-                let status =
-                    if clusterd::is_not_bootstrapped(&error) { Status::Up } else { Status::Down(error) };
-                self.replace(failures, status).await;
-            }
-        }
+fn node_name(config: &Sunbeam) -> Str {
+    match &config.node {
+        Some(node) => short_name(node).into(),
+        None => short_name(&rustix::system::uname().nodename().to_string_lossy()).into(),
     }
 }
 
-async fn poll_command(mut source: Source, mut runner: Runner, mut roles: watch::Receiver<Roles>) {
-    if source.tool.role.is_some() {
-        let _ = roles.wait_for(|roles| *roles != Roles::NotAsked).await;
+fn active_deployment() -> Option<Part> {
+    let path = std::env::home_dir()?.join(".local/share/openstack/deployments.yaml");
+    facts::active_deployment(&std::fs::read_to_string(path).ok()?)
+}
+
+async fn poll_command(
+    mut source: Source,
+    mut runner: Runner,
+    read: ReadTool,
+    mut roles: watch::Receiver<Roles>,
+) {
+    if source.tool.required_role().is_some() {
+        // The wait fails only if clusterd's source has ended. The tool is then simply tried.
+        let _ = roles.wait_for(|roles| *roles != Roles::NotAskedYet).await;
     }
     loop {
-        let is_elsewhere = match (source.tool.role, &*roles.borrow()) {
-            (Some(role), Roles::Known(roles)) => !roles.contains(role),
-            _ => false,
-        };
-        if is_elsewhere {
+        let is_not_installed = roles.borrow().rule_out(source.tool);
+        if is_not_installed {
             source.replace(Vec::new(), Status::Retired).await;
         } else {
-            let reading = match source.tool.answers {
-                [Slot::Kubernetes] => tools::kubernetes(&mut runner).await,
-                [Slot::Pods] => tools::pods(&mut runner).await,
-                [Slot::Ceph] => tools::ceph(&mut runner).await,
-                [Slot::MicroCeph] => tools::microceph(&mut runner).await,
-                [Slot::Services] => tools::services(&mut runner).await,
-                _ => tools::juju(&mut runner).await,
-            };
-            source.deliver(reading).await;
+            source.deliver(read(&mut runner).await).await;
         }
         tokio::time::sleep(source.interval).await;
     }
@@ -153,15 +123,7 @@ async fn poll_command(mut source: Source, mut runner: Runner, mut roles: watch::
 async fn poll_clusterd(mut source: Source, mut clusterd: Clusterd, node: Str, roles: watch::Sender<Roles>) {
     loop {
         let members = clusterd.members().await;
-        let own = members.iter().flatten().find(|member| short_name(&member.name) == node);
-        let told = match (own, &members) {
-            (Some(own), _) if !own.roles.is_empty() => Roles::Known(own.roles.keys().cloned().collect()),
-            (_, Err(error)) if clusterd::is_not_bootstrapped(error) => Roles::Known(BTreeSet::new()),
-            // A node keeps its roles while clusterd is down.
-            (_, Err(_)) if *roles.borrow() != Roles::NotAsked => roles.borrow().clone(),
-            _ => Roles::Unknown,
-        };
-        roles.send_replace(told);
+        roles.send_modify(|roles| *roles = roles.updated(&members, &node));
         let reading = match members {
             Ok(members) => {
                 clusterd.locks().await.map(|plans| vec![Part::Members(members), Part::Plans(plans)])
@@ -170,5 +132,52 @@ async fn poll_clusterd(mut source: Source, mut clusterd: Clusterd, node: Str, ro
         };
         source.deliver(reading).await;
         tokio::time::sleep(source.interval).await;
+    }
+}
+
+/// Sends one tool's facts and health to the engine.
+struct Source {
+    tool: Tool,
+    interval: Duration,
+    sink: Sink,
+    /// The keys of the facts that were sent last.
+    delivered: BTreeSet<Key>,
+}
+
+impl Source {
+    async fn new(tool: Tool, config: &Sunbeam, sink: &Sink) -> Self {
+        let source =
+            Self { tool, interval: config.interval(tool), sink: sink.clone(), delivered: BTreeSet::new() };
+        source.report_health(Status::Loading).await;
+        source
+    }
+
+    async fn deliver(&mut self, reading: Reading) {
+        match reading {
+            Ok(parts) => self.replace(parts, Status::Up).await,
+            Err(error) => {
+                let failures = self.tool.slots().iter().map(|slot| Part::failure(*slot, &error)).collect();
+                // A node that has yet to bootstrap or join is not broken.
+                let status =
+                    if clusterd::is_not_bootstrapped(&error) { Status::Up } else { Status::Down(error) };
+                self.replace(failures, status).await;
+            }
+        }
+    }
+
+    /// Replaces all that this source has sent before.
+    async fn replace(&mut self, parts: Vec<Part>, status: Status) {
+        let objects: Vec<_> = parts.into_iter().map(Part::into_object).collect();
+        let keys = objects.iter().map(|object| object.key.clone()).collect();
+        let earlier_keys = std::mem::replace(&mut self.delivered, keys);
+        self.sink.send(Update::objects(objects)).await;
+        for key in earlier_keys.difference(&self.delivered) {
+            self.sink.send(Update::Gone(key.clone())).await;
+        }
+        self.report_health(status).await;
+    }
+
+    async fn report_health(&self, status: Status) {
+        self.sink.health(&format!("sunbeam/{}", self.tool.name()), "", status).await;
     }
 }

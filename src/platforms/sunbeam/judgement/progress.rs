@@ -1,0 +1,59 @@
+//! Where a deployment stands, once each of its stages has been checked.
+
+use super::checks::StageCheck;
+use super::cloud::Cloud;
+use super::juju_failure::JujuFailure;
+use super::problem::Problem;
+use super::{clocks, locks};
+use crate::core::judgement::{Current, DELETION, Health, Progress, StageProgress};
+
+pub enum Situation<'a> {
+    TearingDown,
+    /// `current` is the first stage that has a problem.
+    Incomplete {
+        current: &'a StageCheck,
+        later: &'a [StageCheck],
+    },
+    /// No stage has a problem, but a plan that belongs to none of them has been left locked.
+    ForgottenLock(Box<Problem>),
+    /// The deployment is ready, or too little was read to tell.
+    NoProblem,
+}
+
+impl<'a> Situation<'a> {
+    pub fn of(cloud: &Cloud, checks: &'a [StageCheck]) -> Self {
+        if cloud.is_being_torn_down() {
+            Self::TearingDown
+        } else if let Some(index) = checks.iter().position(StageCheck::has_problems) {
+            Self::Incomplete { current: &checks[index], later: &checks[index + 1..] }
+        } else if let Some(lock) = locks::forgotten(cloud, None) {
+            Self::ForgottenLock(Box::new(lock))
+        } else {
+            Self::NoProblem
+        }
+    }
+}
+
+pub fn of(
+    cloud: &Cloud,
+    checks: &[StageCheck],
+    situation: &Situation,
+    juju_failure: Option<JujuFailure>,
+) -> Progress {
+    let mut stages: Vec<_> =
+        checks.iter().map(|check| StageProgress::untimed(check.stage, check.complete())).collect();
+    match situation {
+        Situation::TearingDown => {
+            stages.push(StageProgress::untimed(DELETION, Some(false)));
+            Progress { stages, current: Some(Current::new(DELETION, None)), ..Progress::default() }
+        }
+        Situation::Incomplete { current, .. } => {
+            let clocks::Clock { current, health, undated } = clocks::of_stage(cloud, current, juju_failure);
+            Progress { stages, current: Some(current), health, undated, ..Progress::default() }
+        }
+        Situation::ForgottenLock(lock) => {
+            Progress { stages, health: Health::Degraded { since: lock.since() }, ..Progress::default() }
+        }
+        Situation::NoProblem => Progress { stages, ..Progress::default() },
+    }
+}

@@ -1,0 +1,44 @@
+//! Ceph's health. The `microceph` charm stays active whatever happens to Ceph, so Ceph itself is asked.
+
+use super::cloud::Cloud;
+use super::problem::{Component, Problem};
+use crate::core::report::Observation;
+use crate::platforms::sunbeam::codes;
+use crate::platforms::sunbeam::facts::ceph;
+
+pub fn problem(cloud: &Cloud) -> Option<Problem> {
+    if cloud.has_storage() == Some(false) {
+        return None;
+    }
+    let status = cloud.ceph()?;
+    let fault = status.worst_fault()?;
+    Some(
+        Problem::fault(codes::CEPH_UNHEALTHY, Component::Ceph, "cluster", describe(status))
+            .with_detail(fault),
+    )
+}
+
+/// Ceph's warnings that are no outage, and the nodes that have no disk.
+pub fn harmless_symptoms(cloud: &Cloud) -> Vec<Observation> {
+    let mut symptoms = Vec::new();
+    if let Some(status) = cloud.ceph()
+        && status.worst_fault().is_none()
+        && !status.checks.is_empty()
+    {
+        let message = format!("{} (a warning, not an outage)", describe(status));
+        symptoms.push(Component::Ceph.symptom("cluster", message));
+    }
+    for host in cloud.microceph_hosts().unwrap_or_default().iter().filter(|host| host.disks == 0) {
+        symptoms
+            .push(Component::Ceph.symptom(&host.name, format!("MicroCeph has no disk on {}.", host.name)));
+    }
+    symptoms
+}
+
+fn describe(status: &ceph::Status) -> String {
+    if status.checks.is_empty() {
+        return status.health.to_string();
+    }
+    let messages: Vec<_> = status.checks.iter().map(|check| check.message.as_str()).collect();
+    format!("{}: {}", status.health, messages.join("; "))
+}

@@ -1,0 +1,123 @@
+//! Turns the status of each unhealthy Juju unit into a problem with a cause.
+
+use super::cloud::Cloud;
+use super::problem::{Component, Problem};
+use super::{dependencies, pods, services, units};
+use crate::core::causes::Code;
+use crate::core::causes::codes::{CONTROLLER_DOWN, UNKNOWN};
+use crate::core::facts::Str;
+use crate::core::judgement::Stage;
+use crate::platforms::sunbeam::facts::clusterd::{self, Member};
+use crate::platforms::sunbeam::facts::juju::{self, Model, Status, Unit};
+use crate::platforms::sunbeam::facts::{Slot, short_name, systemd};
+use crate::platforms::sunbeam::{codes, placeholders, stages};
+
+/// The problems of a stage's units, the likeliest root first.
+pub fn of_stage(cloud: &Cloud, stage: Stage) -> Vec<Problem> {
+    let mut unhealthy = units::of_stage(cloud, stage);
+    unhealthy.retain(|(model, unit)| units::is_unhealthy(cloud, model, unit));
+    let mut problems: Vec<_> = dependencies::likeliest_root_first(unhealthy)
+        .into_iter()
+        .map(|(model, unit)| of_unit(cloud, stage, model, unit))
+        .collect();
+    if cloud.machine_model().is_none() {
+        let members = cloud.members().unwrap_or_default();
+        problems.extend(members.iter().filter_map(|member| of_member_role(cloud, stage, member)));
+    }
+    problems
+}
+
+fn of_unit(cloud: &Cloud, stage: Stage, model: &Model, unit: &Unit) -> Problem {
+    let (code, detail) = cause(cloud, stage, unit);
+    if model.slot == Slot::ControlPlaneModel {
+        let load_balancer_error = if unit.is_lost() { None } else { pods::load_balancer_error(cloud, unit) };
+        let code = if load_balancer_error.is_some() { codes::LOAD_BALANCER_UNAVAILABLE } else { code };
+        let problem = status_problem(code, &detail, model, unit).quoting("Its Service", load_balancer_error);
+        return pods::with_pod_evidence(cloud, unit, problem);
+    }
+
+    let problem = status_problem(code, &detail, model, unit);
+    let node = model.machine(&unit.machine).map_or("", |machine| &machine.host);
+    match code {
+        codes::SERVICE_FAILED => {
+            let systemd_unit = format!("{}{detail}.service", systemd::HYPERVISOR_PREFIX);
+            services::with_service_evidence(cloud, problem, &systemd_unit, node)
+        }
+        codes::AGENT_LOST => problem.on_node(cloud, node).with(placeholders::JUJU_MACHINE, &unit.machine),
+        _ => problem,
+    }
+}
+
+/// The problem as far as Juju's status tells it.
+fn status_problem(code: Code, detail: &str, model: &Model, unit: &Unit) -> Problem {
+    // Juju gives a lost unit the time of its status before, which says nothing of the loss.
+    let since = if unit.is_lost() { None } else { unit.workload.since };
+    let awaited = dependencies::awaited_application(model, unit).filter(|application| model.has(application));
+    let problem = Problem::waiting(code, Component::Unit, &unit.name, units::describe(unit))
+        .with_since(since)
+        .with_detail(detail)
+        .with(placeholders::JUJU_MODEL, &model.name)
+        .with(placeholders::JUJU_UNIT, &unit.name)
+        .with(placeholders::PEER_APPLICATION, awaited.unwrap_or_default());
+    let machine_added = model.machine(&unit.machine).and_then(|machine| machine.added);
+    Problem { is_fault: is_fault(unit), machine_added, ..problem }
+}
+
+/// Where Juju's own answer is missing, `sunbeam cluster list` still gives the status of the unit behind each role.
+fn of_member_role(cloud: &Cloud, stage: Stage, member: &Member) -> Option<Problem> {
+    let (role, application) = match stage {
+        stages::KUBERNETES => (clusterd::CONTROL_ROLE, juju::K8S),
+        stages::STORAGE => (clusterd::STORAGE_ROLE, juju::MICROCEPH),
+        stages::HYPERVISOR => (clusterd::COMPUTE_ROLE, juju::HYPERVISOR),
+        _ => return None,
+    };
+    let status = member.roles.get(role)?;
+    if status.is_empty() || *status == "active" {
+        return None;
+    }
+    let unit = Unit { workload: Status { current: status.clone(), ..Status::default() }, ..Unit::default() };
+    let (code, _) = cause(cloud, stage, &unit);
+    let message = format!("The workload status of its unit of {application} is {status}.");
+    let problem = Problem::waiting(code, Component::Member, short_name(&member.name), message)
+        .with(placeholders::JUJU_MODEL, "admin/openstack-machines");
+    Some(Problem { is_fault: is_fault(&unit), ..problem })
+}
+
+fn is_fault(unit: &Unit) -> bool {
+    unit.is_lost() || matches!(unit.workload.current.as_str(), "error" | "blocked")
+}
+
+/// The cause and its detail: from the unit's message if the catalogue knows it, and otherwise from its status.
+fn cause(cloud: &Cloud, stage: Stage, unit: &Unit) -> (Code, Str) {
+    if unit.is_lost() {
+        return (codes::AGENT_LOST, Str::default());
+    }
+    if let Some((code, detail)) = cloud.classify(&unit.workload.message)
+        && is_plausible(code, stage, unit)
+    {
+        return (code, detail);
+    }
+    let kubernetes_is_healthy = cloud.kubernetes().is_some_and(|status| status.is_healthy());
+    let kubernetes_is_in_doubt = stage == stages::KUBERNETES && !kubernetes_is_healthy;
+    let code = match unit.workload.current.as_str() {
+        "error" => codes::HOOK_FAILED,
+        "blocked" | "waiting" | "maintenance" if kubernetes_is_in_doubt => codes::KUBERNETES_NOT_READY,
+        "blocked" => codes::UNIT_BLOCKED,
+        "waiting" | "maintenance" => codes::UNIT_WAITING,
+        _ => UNKNOWN,
+    };
+    (code, Str::default())
+}
+
+/// Whether a cause whose pattern matches the unit's message can be true of that unit. Any charm may say "not running".
+fn is_plausible(code: Code, stage: Stage, unit: &Unit) -> bool {
+    match code {
+        // Juju has just answered with this unit's status.
+        codes::JUJU_SESSION_EXPIRED | CONTROLLER_DOWN => false,
+        codes::SERVICE_FAILED => stage == stages::HYPERVISOR,
+        codes::KUBERNETES_NOT_READY => stage == stages::KUBERNETES,
+        codes::LOAD_BALANCER_UNAVAILABLE => matches!(stage, stages::KUBERNETES | stages::CONTROL_PLANE),
+        codes::INTEGRATION_MISSING => unit.workload.current == "blocked",
+        _ => true,
+    }
+}
