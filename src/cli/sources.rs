@@ -47,6 +47,7 @@ async fn start(
         kubernetes: plan.reads_cluster().then(|| plan.config.clone()),
         connection: kube::Connection::default(),
         file_readers: integrations.file_readers(),
+        cloud_listings: integrations.iter().flat_map(|integration| integration.cloud_listings()).collect(),
         sink,
         requests,
         is_one_shot,

@@ -165,7 +165,7 @@ fn write_quotas(out: &mut String, subject: &Subject) -> Result {
 }
 
 fn write_quota(out: &mut String, quota: &QuotaLine, limit: i64) -> Result {
-    let name = redact::printable(&format!("{} {}", quota.service.name(), quota.resource));
+    let name = redact::printable(&format!("{} {}", quota.service, quota.resource));
     let usage = format!("{} of {limit} used", quota.used);
     write!(out, "    {name:<28} {usage:>20}")?;
     if let Some(needed) = quota.needed {

@@ -9,8 +9,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
+use crate::core::text;
+
 /// What the `openstack` command calls the cloud that `OS_*` variables describe.
-pub const ENVIRONMENT_CLOUD: &str = "envvars";
+const ENVIRONMENT_CLOUD: &str = "envvars";
 
 const AUTH_KEYS: &[&str] = &[
     "auth_url",
@@ -88,6 +90,15 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+/// The name of the cloud that the `openstack` command would use without being told one.
+pub fn cloud_in_environment() -> Option<String> {
+    match (variable("OS_CLOUD"), variable("OS_AUTH_URL")) {
+        (Some(name), _) => Some(name),
+        (None, Some(_)) => Some(ENVIRONMENT_CLOUD.to_owned()),
+        (None, None) => None,
+    }
+}
+
 /// The file that a variable names, or else the first `STEM.yaml`, `.yml` or `.json` in the usual folders.
 fn find(variable_name: &str, stem: &str) -> Option<PathBuf> {
     if let Some(path) = variable(variable_name) {
@@ -105,24 +116,23 @@ fn find(variable_name: &str, stem: &str) -> Option<PathBuf> {
 
 /// `None` if `text` is no clouds.yaml. The parser's error is dropped, since it may quote a value.
 fn parse(text: &str) -> Option<File> {
-    crate::core::text::from_yaml::<Option<File>>(text).ok().map(Option::unwrap_or_default)
+    text::from_yaml::<Option<File>>(text).ok().map(Option::unwrap_or_default)
 }
 
 /// Reads a file of clouds. No file is the same as an empty one.
 fn read(path: Option<&PathBuf>) -> Result<File, String> {
     let Some(path) = path else { return Ok(File::default()) };
     let unusable = |reason: &str| format!("{} cannot be used: {reason}", path.display());
-    let text =
-        crate::core::text::settings_text(&read_bytes(path)?).map_err(|error| unusable(&error.to_string()))?;
+    let text = text::settings_text(&read_bytes(path)?).map_err(|error| unusable(&error.to_string()))?;
     parse(&text).ok_or_else(|| {
-        let syntax_error = crate::core::text::yaml_documents(&text).into_iter().find_map(Result::err);
+        let syntax_error = text::yaml_documents(&text).into_iter().find_map(Result::err);
         unusable(syntax_error.as_deref().unwrap_or("it is not laid out as a clouds.yaml"))
     })
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     let expanded = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    crate::core::text::read_small(expanded.as_deref().unwrap_or(path))
+    text::read_small(expanded.as_deref().unwrap_or(path))
         .map_err(|error| format!("{} cannot be read: {error}", path.display()))
 }
 
@@ -255,10 +265,10 @@ impl Entry {
             Method::Password => self.password_auth()?,
             Method::ApplicationCredential => self.application_credential_auth()?,
         };
-        Ok(Credentials { method, auth: crate::core::text::without_nulls(auth) })
+        Ok(Credentials { method, auth: text::without_nulls(auth) })
     }
 
-    /// The account, without what only the operator may set: paths of files, and endpoint overrides.
+    /// The account, without what only the site's own files may set: paths of files, and endpoint overrides.
     fn account(&self) -> Result<Account, String> {
         let url = self.credential(&["auth_url"]).ok_or("it has no auth.auth_url")?;
         let url = Url::parse(url)
@@ -323,7 +333,7 @@ fn entry_in_files(name: &str) -> Result<Entry, String> {
 }
 
 impl Account {
-    /// An account of the operator's own, so the files that it names are read and its overrides are trusted.
+    /// An account of the site's own, so the files that it names are read and its overrides are trusted.
     pub fn named(name: &str) -> Result<Self, String> {
         let entry = if name == ENVIRONMENT_CLOUD {
             Entry::from_environment(AUTH_KEYS, OTHER_KEYS)
@@ -357,7 +367,7 @@ impl Account {
         authorities: Option<Vec<u8>>,
         allowed: &[Url],
     ) -> Result<Self, String> {
-        let text = crate::core::text::settings_text(clouds_yaml)
+        let text = text::settings_text(clouds_yaml)
             .map_err(|error| format!("its clouds.yaml cannot be parsed: {error}"))?;
         let mut file = parse(&text).ok_or("its clouds.yaml cannot be parsed")?;
         let mut account = file

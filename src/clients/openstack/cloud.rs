@@ -10,20 +10,26 @@ use tokio::sync::{Mutex, watch};
 use tokio::time::Instant;
 
 use super::account::Account;
-use super::session::{CloudError, Session};
+use super::catalog::ServiceSpec;
+use super::session::{CloudError, Session, Target};
+use crate::core::causes::redact;
 use crate::core::facts::Str;
-use crate::core::facts::quota::{Project, Service};
+use crate::core::facts::quota::Project;
 
+/// A token is renewed this long before it expires.
 const RENEW_BEFORE: SignedDuration = SignedDuration::from_mins(2);
-/// A longer pause takes the source down until it is over.
+/// A request waits out a pause up to this long. A longer one takes the source down until it is over.
 const SHORT_PAUSE: Duration = Duration::from_secs(10);
 const MAX_PAGES: usize = 1000;
 
 enum SignIn {
     Untried,
     Done(Arc<Session>),
-    /// Not tried again before this moment: Keystone locks a user out after a few wrong passwords.
-    Failed(String, Instant),
+    /// Keystone locks a user out after a few wrong passwords, so a failed sign-in is not repeated at once.
+    Failed {
+        reason: String,
+        retry_at: Instant,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -38,21 +44,22 @@ pub struct Cloud {
     pub name: Str,
     /// `None` for a configured cloud, whose files are read at each sign-in so that a new secret is picked up.
     account: Option<Account>,
-    timeout: Duration,
-    interval: Duration,
+    timing: Timing,
+    services: &'static [&'static ServiceSpec],
     sign_in: Mutex<SignIn>,
-    paused_until: Mutex<BTreeMap<Option<Service>, Instant>>,
+    paused_until: Mutex<BTreeMap<Target, Instant>>,
     /// The projects whose quotas are read.
     pub projects: watch::Sender<Arc<Vec<Project>>>,
 }
 
 impl Cloud {
+    /// The cloud of this name in the site's own `clouds.yaml` or environment.
     pub fn configured(name: &str, timing: Timing) -> Self {
         Self {
             name: name.into(),
             account: None,
-            timeout: timing.timeout,
-            interval: timing.interval,
+            timing,
+            services: &[],
             sign_in: Mutex::new(SignIn::Untried),
             paused_until: Mutex::default(),
             projects: watch::Sender::default(),
@@ -65,40 +72,61 @@ impl Cloud {
         Self { account: Some(account), ..cloud }
     }
 
+    /// Names the services that decide the region where the account names none. A sign-in fails if the catalog lists
+    /// them only in other regions or on other interfaces.
+    pub fn with_services(self, services: &'static [&'static ServiceSpec]) -> Self {
+        Self { services, ..self }
+    }
+
+    /// The name of the source that reads one of the cloud's services.
     pub fn source(&self, service: &str) -> String {
         format!("openstack/{}/{service}", self.name)
     }
 
     pub fn project(&self, session: &Session, id: &str, name: &str) -> Project {
-        let name = crate::core::causes::redact::printable(name).into();
-        Project { cloud: self.name.clone(), region: session.region.as_str().into(), id: id.into(), name }
+        let name = redact::printable(name).into();
+        Project {
+            cloud: self.name.clone(),
+            region: session.catalog.region.as_str().into(),
+            id: id.into(),
+            name,
+        }
     }
 
     pub fn has_project(&self, id: &str) -> bool {
         self.projects.borrow().iter().any(|project| project.id == id)
     }
 
+    /// The current session, or a new one if that is about to expire.
     pub async fn session(&self) -> Result<Arc<Session>, CloudError> {
         let mut state = self.sign_in.lock().await;
         match &*state {
             SignIn::Done(session) if session.expires.duration_since(Timestamp::now()) > RENEW_BEFORE => {
                 return Ok(session.clone());
             }
-            SignIn::Failed(why, until) if Instant::now() < *until => {
-                return Err(CloudError::SignIn(why.clone()));
+            SignIn::Failed { reason, retry_at } if Instant::now() < *retry_at => {
+                return Err(CloudError::SignIn(reason.clone()));
             }
             _ => {}
         }
-        let attempt = async {
-            let account = self.account.clone().map_or_else(|| Account::named(&self.name), Ok)?;
-            Session::sign_in(&account, self.timeout).await.map(Arc::new)
-        };
-        let outcome = attempt.await;
+        let outcome = self.new_session().await.map(Arc::new);
         *state = match &outcome {
             Ok(session) => SignIn::Done(session.clone()),
-            Err(why) => SignIn::Failed(why.clone(), Instant::now() + self.interval.mul_f32(0.9)),
+            Err(reason) => {
+                // A little less than the interval, so that the next round tries again.
+                let retry_at = Instant::now() + self.timing.interval.mul_f32(0.9);
+                SignIn::Failed { reason: reason.clone(), retry_at }
+            }
         };
         outcome.map_err(CloudError::SignIn)
+    }
+
+    async fn new_session(&self) -> Result<Session, String> {
+        let account = match &self.account {
+            Some(account) => account.clone(),
+            None => Account::named(&self.name)?,
+        };
+        Session::sign_in(&account, self.services, self.timing.timeout).await
     }
 
     /// Forgets the session after a 401, so that the next request signs in again.
@@ -106,75 +134,91 @@ impl Cloud {
         *self.sign_in.lock().await = SignIn::Untried;
     }
 
-    /// Sends a request to a service, or to Keystone if `service` is `None`. It is repeated once after a 401, with a
-    /// new token, and once after a short pause that the service asks for.
+    /// Like `sign_out`, unless another request has replaced the refused session already.
+    async fn forget(&self, refused: &Arc<Session>) {
+        let mut state = self.sign_in.lock().await;
+        if matches!(&*state, SignIn::Done(current) if Arc::ptr_eq(current, refused)) {
+            *state = SignIn::Untried;
+        }
+    }
+
+    /// Waits until a short pause that `target` has asked for is over, and fails during a long one.
+    async fn wait_out_pause(&self, target: Target) -> Result<(), CloudError> {
+        let Some(until) = self.paused_until.lock().await.get(&target).copied() else { return Ok(()) };
+        let pause = until.duration_since(Instant::now());
+        if pause > SHORT_PAUSE {
+            // In whole minutes, so that the source's error does not change every second.
+            return Err(CloudError::Busy(Duration::from_secs(pause.as_secs().next_multiple_of(60))));
+        }
+        if !pause.is_zero() {
+            tokio::time::sleep(pause).await;
+        }
+        Ok(())
+    }
+
+    /// Sends a GET, or a POST of `action`. It is repeated once after a 401, with a new token, and once after a short
+    /// pause that the service asks for.
     pub async fn request(
         &self,
-        service: Option<Service>,
+        target: Target,
         path: &str,
         action: Option<&Value>,
     ) -> Result<Value, CloudError> {
-        let (mut renewed, mut waited) = (false, false);
+        let mut has_renewed = false;
+        let mut has_paused = false;
         loop {
-            let until = self.paused_until.lock().await.get(&service).copied();
-            let pause = until.map(|until| until.duration_since(Instant::now())).unwrap_or_default();
-            if pause > SHORT_PAUSE {
-                return Err(CloudError::Busy(Duration::from_secs(pause.as_secs().next_multiple_of(60))));
-            } else if !pause.is_zero() {
-                tokio::time::sleep(pause).await;
-            }
+            self.wait_out_pause(target).await?;
             let session = self.session().await?;
-            match session.request(service, path, action).await {
-                Err(CloudError::Status(401)) if !renewed => {
-                    renewed = true;
-                    let mut state = self.sign_in.lock().await;
-                    if matches!(&*state, SignIn::Done(current) if Arc::ptr_eq(current, &session)) {
-                        *state = SignIn::Untried;
-                    }
+            match session.request(target, path, action).await {
+                Err(CloudError::Status(401)) if !has_renewed => {
+                    has_renewed = true;
+                    self.forget(&session).await;
                 }
                 Err(CloudError::Busy(pause)) => {
-                    self.paused_until.lock().await.insert(service, Instant::now() + pause);
-                    if waited {
+                    self.paused_until.lock().await.insert(target, Instant::now() + pause);
+                    if has_paused {
                         return Err(CloudError::Busy(pause));
                     }
-                    waited = true;
+                    has_paused = true;
                 }
-                other => return other,
+                outcome => return outcome,
             }
         }
     }
 
-    pub async fn get(&self, service: Service, path: &str) -> Result<Value, CloudError> {
-        self.request(Some(service), path, None).await
+    pub async fn get(&self, target: impl Into<Target>, path: &str) -> Result<Value, CloudError> {
+        self.request(target.into(), path, None).await
     }
 
-    /// Every item of a paged list. The link to the next page is never followed: a proxy can make its host wrong,
-    /// and Octavia drops the filter from it. The last id is added to our own query instead.
+    /// Every item under `field` of a paged list that `parse` accepts. The link to the next page is never followed: a
+    /// proxy can make its host wrong, and Octavia drops the filter from it. The last id is added to `path` instead.
     pub async fn list<T>(
         &self,
-        service: Option<Service>,
+        target: impl Into<Target>,
         path: &str,
         field: &str,
-        mut keep: impl FnMut(Value) -> Option<T>,
+        mut parse: impl FnMut(Value) -> Option<T>,
     ) -> Result<Vec<T>, CloudError> {
-        let (mut all, mut next) = (Vec::new(), path.to_owned());
+        let target = target.into();
+        let separator = if path.contains('?') { '&' } else { '?' };
+        let mut page_path = path.to_owned();
+        let mut parsed = Vec::new();
         for _ in 0..MAX_PAGES {
-            let mut page = self.request(service, &next, None).await?;
+            let mut page = self.request(target, &page_path, None).await?;
             let has_more = has_next_page(&page, field);
             let Some(Value::Array(items)) = page.get_mut(field).map(Value::take) else { break };
-            let last =
+            let last_id =
                 items.last().and_then(|item| item["uuid"].as_str().or(item["id"].as_str())).map(escape);
-            all.extend(items.into_iter().filter_map(&mut keep));
-            let marker = match last {
-                Some(marker) if has_more => marker,
-                _ => return Ok(all),
+            parsed.extend(items.into_iter().filter_map(&mut parse));
+            let next_path = match last_id {
+                Some(marker) if has_more => format!("{path}{separator}marker={marker}"),
+                _ => return Ok(parsed),
             };
-            let following = format!("{path}{}marker={marker}", if path.contains('?') { '&' } else { '?' });
-            if following == next {
+            if next_path == page_path {
                 // The service ignores the marker.
                 break;
             }
-            next = following;
+            page_path = next_path;
         }
         Err(CloudError::Malformed)
     }

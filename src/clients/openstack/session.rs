@@ -2,7 +2,8 @@
 //!
 //! No redirect is followed, since it would take the token elsewhere, and no reply is read beyond a fixed size.
 
-use std::collections::BTreeMap;
+use std::error::Error;
+use std::iter;
 use std::time::Duration;
 
 use http::{HeaderValue, StatusCode};
@@ -13,10 +14,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::account::{Account, Method, Tls};
-use super::catalog::{self, CatalogEntry};
-use crate::core::facts::quota::Service;
+use super::catalog::{Catalog, CatalogEntry, ServiceSpec};
 
-const REPLY_CAP: usize = 32 << 20;
+const MAX_REPLY_BYTES: usize = 32 << 20;
 const LONGEST_PAUSE: Duration = Duration::from_secs(900);
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -44,20 +44,21 @@ impl CloudError {
 
 /// Describes a failed request. It names the host but not the path, so that the same fault reads the same
 /// for every request.
-fn connection(error: &reqwest::Error) -> String {
+fn describe_failure(error: &reqwest::Error) -> String {
     let host = error.url().map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-    let first: &dyn std::error::Error = error;
-    let reason =
-        std::iter::successors(Some(first), |error| error.source()).last().unwrap_or(first).to_string();
-    match reason {
-        _ if error.is_timeout() => format!("{host} did not answer in time"),
-        _ if error.is_decode() => format!("the reply of {host} cannot be parsed"),
-        reason if reason.contains("certificate") => {
-            format!(
-                "the TLS certificate of {host} is not trusted ({reason}); set cacert to the CA that issued it"
-            )
-        }
-        reason => format!("{host} cannot be reached: {reason}"),
+    let outermost: &dyn Error = error;
+    let innermost = iter::successors(Some(outermost), |&error| error.source()).last().unwrap_or(outermost);
+    let reason = innermost.to_string();
+    if error.is_timeout() {
+        format!("{host} did not answer in time")
+    } else if error.is_decode() {
+        format!("the reply of {host} cannot be parsed")
+    } else if reason.contains("certificate") {
+        format!(
+            "the TLS certificate of {host} is not trusted ({reason}); set cacert to the CA that issued it"
+        )
+    } else {
+        format!("{host} cannot be reached: {reason}")
     }
 }
 
@@ -81,7 +82,7 @@ pub fn client(tls: &Tls, timeout: Duration) -> Result<Client, String> {
 }
 
 /// Why Keystone refused a sign-in, and what to do about it.
-fn refusal(response: &reqwest::Response, method: Method) -> String {
+fn describe_refusal(response: &reqwest::Response, method: Method) -> String {
     let has_receipt = response.headers().contains_key("openstack-auth-receipt");
     let reason = match (response.status().as_u16(), method) {
         (401, _) if has_receipt => "Keystone asks for a second factor; use an application credential",
@@ -126,9 +127,9 @@ struct IdAndName {
 async fn issue_token(client: &Client, account: &Account) -> Result<(HeaderValue, TokenDetails), String> {
     let url = format!("{}auth/tokens", account.auth_url);
     let request = client.post(url).json(&json!({"auth": account.credentials.auth}));
-    let response = request.send().await.map_err(|error| connection(&error))?;
+    let response = request.send().await.map_err(|error| describe_failure(&error))?;
     if !response.status().is_success() {
-        return Err(refusal(&response, account.credentials.method));
+        return Err(describe_refusal(&response, account.credentials.method));
     }
     let token = response.headers().get("X-Subject-Token").cloned();
     let mut token = token.ok_or("Keystone's reply to the sign-in cannot be parsed")?;
@@ -142,72 +143,80 @@ async fn issue_token(client: &Client, account: &Account) -> Result<(HeaderValue,
     }
 }
 
+/// What a request is sent to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Target {
+    /// The Keystone that the account signs in to, wherever the catalog says that it is.
+    Keystone,
+    Service(&'static ServiceSpec),
+}
+
 pub struct Session {
-    client: Client,
+    pub client: Client,
     token: HeaderValue,
-    ironic_url: Option<String>,
+    keystone_url: String,
     pub expires: Timestamp,
-    pub identity_url: String,
-    pub region: String,
-    pub endpoints: BTreeMap<Service, String>,
+    pub catalog: Catalog,
     /// The id and name of the token's project.
     pub project: Option<(String, String)>,
     pub is_admin: bool,
 }
 
 impl Session {
-    pub async fn sign_in(account: &Account, timeout: Duration) -> Result<Self, String> {
+    /// `services` decide the region, as [`Catalog::new`] describes.
+    pub async fn sign_in(
+        account: &Account,
+        services: &[&ServiceSpec],
+        timeout: Duration,
+    ) -> Result<Self, String> {
         let client = client(&account.tls, timeout)?;
         let (token, details) = issue_token(&client, account).await?;
-        let services = details.catalog.unwrap_or_default();
-        let (region, endpoints) = catalog::endpoints(account, &services)?;
         Ok(Self {
             client,
             token,
-            ironic_url: catalog::ironic(account, &services, &region),
+            keystone_url: account.auth_url.as_str().trim_end_matches('/').to_owned(),
             expires: details.expires_at,
-            identity_url: account.auth_url.as_str().trim_end_matches('/').to_owned(),
-            region,
-            endpoints,
+            catalog: Catalog::new(account, details.catalog.unwrap_or_default(), services)?,
             project: details.project.and_then(|project| Some((project.id?, project.name))),
             is_admin: details.roles.iter().flatten().any(|role| role.name.eq_ignore_ascii_case("admin")),
         })
     }
 
+    /// The name and value of the header that lets a request in.
+    pub fn token_header(&self) -> (&'static str, HeaderValue) {
+        ("X-Auth-Token", self.token.clone())
+    }
+
     /// A GET, or a POST of `action`. The one action that is sent, for a console log, changes nothing.
     pub async fn request(
         &self,
-        service: Option<Service>,
+        target: Target,
         path: &str,
         action: Option<&Value>,
     ) -> Result<Value, CloudError> {
-        let base = match service {
-            Some(service) => self.endpoints.get(&service).ok_or(CloudError::Status(404))?,
-            None => &self.identity_url,
+        let (base_url, service_headers) = match target {
+            Target::Keystone => (self.keystone_url.clone(), [].as_slice()),
+            Target::Service(service) => {
+                (self.catalog.url(service).ok_or(CloudError::Status(404))?, service.headers)
+            }
         };
-        let url = format!("{base}{path}");
-        let mut request =
-            action.map_or_else(|| self.client.get(&url), |action| self.client.post(&url).json(action));
-        request = request.header("X-Auth-Token", self.token.clone()).header("Accept", "application/json");
-        if service == Some(Service::Nova) {
-            // Below this microversion, quotas that are Neutron's show as unlimited.
-            request = request.header("OpenStack-API-Version", "compute 2.57");
+        let url = format!("{base_url}{path}");
+        let mut request = match action {
+            Some(action) => self.client.post(url).json(action),
+            None => self.client.get(url),
+        };
+        let (token_name, token) = self.token_header();
+        request = request.header(token_name, token).header("Accept", "application/json");
+        for &(name, value) in service_headers {
+            request = request.header(name, value);
         }
         json(request.send().await.map_err(failed)?).await
     }
-
-    pub fn ironic(&self) -> Option<crate::platforms::metal::sources::ironic::Access> {
-        let login = Some(("X-Auth-Token", self.token.clone()));
-        Some(crate::platforms::metal::sources::ironic::Access {
-            client: self.client.clone(),
-            url: self.ironic_url.clone()?,
-            login,
-        })
-    }
 }
 
+/// The error for a request that got no whole reply.
 pub fn failed(error: reqwest::Error) -> CloudError {
-    CloudError::Connection(connection(&error))
+    CloudError::Connection(describe_failure(&error))
 }
 
 /// The body of a successful reply, or what its status means.
@@ -228,7 +237,7 @@ pub async fn json(response: reqwest::Response) -> Result<Value, CloudError> {
 async fn read_json<T: DeserializeOwned>(mut response: reqwest::Response) -> Result<T, CloudError> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(failed)? {
-        if body.len() + chunk.len() > REPLY_CAP {
+        if body.len() + chunk.len() > MAX_REPLY_BYTES {
             return Err(CloudError::Malformed);
         }
         body.extend_from_slice(&chunk);
@@ -238,15 +247,13 @@ async fn read_json<T: DeserializeOwned>(mut response: reqwest::Response) -> Resu
 
 /// The pause that a `Retry-After` header asks for, in seconds or as a date.
 fn retry_after(value: &str) -> Option<Duration> {
-    let until_date = || {
-        let date = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
-        Some(Duration::try_from(date.duration_since(Timestamp::now())).unwrap_or_default())
+    let pause = match value.trim().parse() {
+        Ok(seconds) => Duration::from_secs(seconds),
+        Err(_) => {
+            let date = jiff::fmt::rfc2822::parse(value).ok()?.timestamp();
+            // A date in the past asks for no pause.
+            Duration::try_from(date.duration_since(Timestamp::now())).unwrap_or_default()
+        }
     };
-    value
-        .trim()
-        .parse()
-        .ok()
-        .map(Duration::from_secs)
-        .or_else(until_date)
-        .map(|pause| pause.min(LONGEST_PAUSE))
+    Some(pause.min(LONGEST_PAUSE))
 }

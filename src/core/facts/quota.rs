@@ -1,32 +1,8 @@
 //! A project's quotas, which the report publishes beside the subjects.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Body, Key, Object, Str, kinds};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Service {
-    Nova,
-    Cinder,
-    Neutron,
-    Octavia,
-    Magnum,
-}
-
-impl Service {
-    pub const ALL: [Service; 5] = [Self::Nova, Self::Cinder, Self::Neutron, Self::Octavia, Self::Magnum];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Nova => "nova",
-            Self::Cinder => "cinder",
-            Self::Neutron => "neutron",
-            Self::Octavia => "octavia",
-            Self::Magnum => "magnum",
-        }
-    }
-}
 
 /// A project as one cloud knows it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -41,25 +17,45 @@ pub struct Project {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Quotas {
     pub project: Project,
-    pub service: Service,
+    /// The service's name, such as `nova`.
+    pub service: &'static str,
     pub entries: Vec<Quota>,
 }
 
+impl Body for Quotas {}
+
+impl Quotas {
+    pub fn key(cloud: &str, project_id: &str, service: &str) -> Key {
+        Key::new(kinds::QUOTA, cloud, &format!("{project_id}/{service}"))
+    }
+
+    /// A judgement finds the object by its project's id.
+    pub fn into_object(self) -> Object {
+        let project_id = self.project.id.clone();
+        let key = Self::key(&self.project.cloud, &project_id, self.service);
+        Object::outside(key, Some(project_id), self)
+    }
+}
+
+/// The limit and usage of one resource.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Quota {
     pub resource: Str,
     /// `None` is unlimited.
     pub limit: Option<i64>,
-    /// `None` where the service does not count it.
+    /// `None` where the service does not count the usage.
     pub used: Option<i64>,
     pub reserved: i64,
 }
 
 impl Quota {
+    /// A negative `limit` is unlimited, as in OpenStack's APIs.
     pub fn new(resource: &str, limit: i64, used: Option<i64>) -> Self {
-        Self { resource: resource.into(), limit: (limit >= 0).then_some(limit), used, reserved: 0 }
+        let limit = if limit < 0 { None } else { Some(limit) };
+        Self { resource: resource.into(), limit, used, reserved: 0 }
     }
 
+    /// What is used or reserved.
     pub fn taken(&self) -> Option<i64> {
         Some(self.used?.saturating_add(self.reserved))
     }
@@ -67,27 +63,9 @@ impl Quota {
     /// Negative if the limit was lowered below the usage.
     pub fn headroom(&self) -> Option<f64> {
         let taken = self.taken()?;
-        Some(self.limit.map_or(f64::INFINITY, |limit| limit.saturating_sub(taken) as f64))
-    }
-}
-
-impl Quotas {
-    pub fn key(cloud: &str, project: &str, service: Service) -> Key {
-        Key::new(kinds::QUOTA, cloud, &format!("{project}/{}", service.name()))
-    }
-
-    /// It is looked up by its project's id.
-    pub fn into_object(self) -> Object {
-        let (key, id) =
-            (Self::key(&self.project.cloud, &self.project.id, self.service), self.project.id.clone());
-        Object::outside(key, Some(id), self)
-    }
-}
-
-impl Body for Quotas {}
-
-impl Object {
-    pub fn quotas(&self) -> Option<&Quotas> {
-        self.body()
+        match self.limit {
+            Some(limit) => Some(limit.saturating_sub(taken) as f64),
+            None => Some(f64::INFINITY),
+        }
     }
 }

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::causes::{Code, Owner, Values};
-use super::facts::quota::{Quotas, Service};
+use super::facts::quota::Quotas;
 use super::facts::{Key, Str};
 use exposition::Encoded;
 pub use metric::{Metric, Sample};
@@ -191,7 +191,7 @@ pub struct Observation {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct QuotaLine {
-    pub service: Service,
+    pub service: Str,
     pub resource: Str,
     /// `None` is unlimited.
     pub limit: Option<i64>,
@@ -205,7 +205,7 @@ pub struct QuotaLine {
 /// The values of `metric::QUOTA_LABELS`.
 pub fn quota_labels<'a>(quotas: &'a Quotas, resource: &'a str) -> [&'a str; 6] {
     let project = &quotas.project;
-    [&project.cloud, &project.region, &project.id, &project.name, quotas.service.name(), resource]
+    [&project.cloud, &project.region, &project.id, &project.name, quotas.service, resource]
 }
 
 /// One service's quotas for one project, and their samples.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::query::Query;
 use super::{Page, Web, bar_width, link};
-use crate::core::facts::quota::{Project, Service};
+use crate::core::facts::quota::Project;
 use crate::core::report::{Report, Subject};
 
 const PAGE_SIZE: usize = 30;
@@ -24,7 +24,7 @@ enum Level {
 }
 
 struct Bar<'a> {
-    service: Service,
+    service: &'a str,
     resource: &'a str,
     /// `None` is unlimited.
     limit: Option<i64>,
@@ -88,7 +88,7 @@ pub fn bars_of_subject(web: &Web, subject: &Subject) -> Vec<Value> {
     let limited = subject.quotas.iter().filter(|quota| quota.limit.is_some());
     let mut bars: Vec<_> = limited
         .map(|quota| Bar {
-            service: quota.service,
+            service: &quota.service,
             resource: &quota.resource,
             limit: quota.limit,
             used: quota.used,

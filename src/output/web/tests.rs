@@ -8,7 +8,7 @@ use hyper_util::service::TowerToHyperService;
 
 use super::*;
 use crate::core::facts::Key;
-use crate::core::facts::quota::{Project, Quota, Quotas, Service};
+use crate::core::facts::quota::{Project, Quota, Quotas};
 use crate::core::report::{Identity, Published, PublishedQuotas, SourceHealth, State, Subject};
 use crate::output::reply::Renderer;
 
@@ -69,8 +69,8 @@ fn projects(quotas: impl IntoIterator<Item = Quota>) -> Report {
             id: index.to_string().into(),
             name: name.as_str().into(),
         };
-        let quotas = Arc::new(Quotas { project, service: Service::Nova, entries: vec![quota] });
-        (Quotas::key("c", &name, Service::Nova), Arc::new(PublishedQuotas::new(quotas)))
+        let quotas = Arc::new(Quotas { project, service: "nova", entries: vec![quota] });
+        (Quotas::key("c", &name, "nova"), Arc::new(PublishedQuotas::new(quotas)))
     };
     Report { quotas: quotas.into_iter().enumerate().map(publish).collect(), ..fleet([]) }
 }

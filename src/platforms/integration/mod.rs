@@ -1,6 +1,7 @@
 //! The seam between a platform and the rest of the program.
 
 pub mod bundle;
+pub mod listing;
 pub mod section;
 
 use anyhow::Result;
@@ -16,6 +17,7 @@ use crate::core::engine::Update;
 use crate::core::registry::{Declarations, Registry};
 use crate::core::settings::Settings;
 use bundle::BundlePart;
+use listing::CloudListing;
 use section::{SectionSpec, Sections};
 
 /// All that one folder of `platforms/` adds to the program. Only `declarations` is required.
@@ -38,6 +40,11 @@ pub trait Integration: Sync {
     /// Starts its own sources. Each says that it is loading before this returns, so that the engine waits for it.
     fn start<'a>(&self, _: &'a SourceContext) -> BoxFuture<'a, Result<Vec<Task>>> {
         async { Ok(Vec::new()) }.boxed()
+    }
+
+    /// What it has listed from the services of each configured OpenStack cloud.
+    fn cloud_listings(&self) -> &'static [CloudListing] {
+        &[]
     }
 
     /// Whether subjects can be missing altogether while the source of this name is down.
@@ -71,6 +78,8 @@ pub struct SourceContext {
     pub kubernetes: Option<kube::Config>,
     pub connection: Connection,
     pub file_readers: FileReaders,
+    /// Those of all integrations.
+    pub cloud_listings: Vec<&'static CloudListing>,
     pub sink: Sink,
     pub requests: Requests,
     /// The sources are read once, perhaps beside a running `serve`, so none may listen on a port.

@@ -10,12 +10,12 @@ use crate::platforms::openstack::demo::project_id;
 const STACK_ID: &str = "kube-7hq2x";
 
 pub fn add(demo: &mut Demo) {
-    let made = demo.began - SignedDuration::from_mins(38);
-    capi::add_clusters(demo, &[Cluster::new("magnum-system", STACK_ID, made).with(Fault::CoreQuota)]);
+    let created = demo.began - SignedDuration::from_mins(38);
+    capi::add_clusters(demo, &[Cluster::new("magnum-system", STACK_ID, created).with(Fault::CoreQuota)]);
     let record = json!({
         "uuid": "0b6f3d52-8c1e-4a77-9d20-5e4c7a91f3b8", "name": "telescope", "stack_id": STACK_ID,
         "project_id": project_id("astronomy"), "status": "CREATE_IN_PROGRESS",
-        "created_at": made - SignedDuration::from_secs(6),
+        "created_at": created - SignedDuration::from_secs(6),
     });
     demo.files.document("demo", record, None);
 }

@@ -19,7 +19,7 @@ use crate::core::judgement::{
 use crate::core::report::{Identity, Observation};
 use crate::platforms::capi::judgement as capi;
 use crate::platforms::openstack::judgement as cloud;
-use crate::platforms::openstack::judgement::{Need, Place};
+use crate::platforms::openstack::judgement::{CloudProject, Demand};
 
 const CLUSTER_RESOURCE: Stage = Stage::new("cluster_resource");
 /// Not a stage, but the wait for Magnum to notice that all are done.
@@ -68,11 +68,15 @@ fn owns(record: &Record, cluster: &Object) -> bool {
 /// Whether the Cluster is reported under a Magnum cluster's name.
 pub fn claims(view: &View, cluster: &Object) -> bool {
     let records = view.members(kinds::MAGNUM_CLUSTER, &cluster.key.name, None);
-    records.into_iter().filter_map(Object::magnum).any(|record| !record.is_heat() && owns(record, cluster))
+    records
+        .into_iter()
+        .filter_map(Object::body::<Record>)
+        .any(|record| !record.is_heat() && owns(record, cluster))
 }
 
 fn assess(view: &View, object: &Object) -> Option<Draft> {
-    let record = object.magnum().filter(|record| !record.is_heat() && record.status != "DELETE_COMPLETE")?;
+    let record =
+        object.body::<Record>().filter(|record| !record.is_heat() && record.status != "DELETE_COMPLETE")?;
     // Two configured clouds can be two accounts on one.
     let twins = view.members(kinds::MAGNUM_CLUSTER, object.member_of.as_deref()?, None);
     if twins.iter().find(|twin| twin.key.name == record.uuid)?.key != object.key {
@@ -269,7 +273,8 @@ fn without_cluster(view: &View, object: &Object, record: &Record) -> Draft {
     }
     out.observations.findings.extend(failure);
     let place = (!record.project_id.is_empty())
-        .then(|| Place::new(view, &record.project_id, Some(&record.cloud), ""));
-    cloud::assess(view, place.as_ref(), Need::default(), &mut out);
+        .then(|| CloudProject::new(view, &record.project_id, Some(&record.cloud), ""));
+    let findings = std::mem::take(&mut out.observations.findings);
+    out.observations.merge(cloud::check_quotas(view, place.as_ref(), Demand::default(), findings));
     out
 }

@@ -5,6 +5,6 @@ pub use crate::platforms::capi::kinds::*;
 
 declare_kinds! {
     ALL at 50;
-    /// Its namespace is the cloud, and its name the UUID.
+    /// Magnum's record of a cluster. The key has the cloud and the cluster's UUID.
     MAGNUM_CLUSTER = KindSpec::external("MagnumCluster");
 }

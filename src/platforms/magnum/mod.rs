@@ -1,19 +1,21 @@
 //! Magnum, with either of its Cluster API drivers.
 
-pub mod bundle;
+mod bundle;
 pub mod codes;
-pub mod demo;
+mod demo;
 pub mod facts;
-pub mod files;
+mod files;
 pub mod judgement;
 pub mod kinds;
+mod listing;
 pub mod placeholders;
-pub mod stored;
+mod stored;
 
 use crate::clients::files::FileReader;
 use crate::core::causes::CatalogueFile;
 use crate::core::registry::Declarations;
 use crate::platforms::integration::bundle::BundlePart;
+use crate::platforms::integration::listing::CloudListing;
 use crate::platforms::integration::{Demo, Integration};
 
 static DECLARATIONS: Declarations = Declarations {
@@ -35,6 +37,10 @@ pub struct Magnum;
 impl Integration for Magnum {
     fn declarations(&self) -> &'static Declarations {
         &DECLARATIONS
+    }
+
+    fn cloud_listings(&self) -> &'static [CloudListing] {
+        &[listing::CLUSTERS]
     }
 
     fn lists_subjects(&self, source: &str) -> bool {

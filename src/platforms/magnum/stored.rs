@@ -21,7 +21,7 @@ fn save(store: &Store) -> Option<Value> {
     Some(json!(records.map(redacted).collect::<Vec<_>>()))
 }
 
-/// The clusters of a cloud whose Magnum is no longer read are dropped.
+/// Drops the clusters of a cloud whose Magnum the configuration does not read.
 fn restore(saved: &Value, settings: &Settings) -> serde_json::Result<Vec<Object>> {
     let cloud = CloudSettings::of(settings);
     let is_read = |record: &Record| cloud.reads_magnum && cloud.clouds.contains(&record.cloud);

@@ -1,4 +1,4 @@
-//! The causes that the judgement of an OpenStack cloud names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of an OpenStack cloud names. The catalogue has more, which only an error's text gives.
 
 use crate::core::causes::declare_codes;
 

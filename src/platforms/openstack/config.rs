@@ -1,4 +1,4 @@
-//! The `openstack` section.
+//! The `openstack` section of the configuration.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use url::Url;
 
-use crate::clients::openstack::account::ENVIRONMENT_CLOUD;
+use crate::clients::openstack::account;
 use crate::clients::openstack::cloud::Timing;
 use crate::core::settings::{List, Span};
 use crate::platforms::integration::section::Section;
@@ -14,7 +14,7 @@ use crate::platforms::integration::section::Section;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct OpenStack {
-    /// Absent: the one that the environment names, if any.
+    /// `None` stands for the cloud that the environment names, if any.
     pub clouds: Option<List<String>>,
     pub projects: Projects,
     pub interval: Span,
@@ -42,9 +42,11 @@ impl Default for OpenStack {
     }
 }
 
+/// The projects whose quotas are read.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "List<String>")]
 pub enum Projects {
+    /// The project that the account signs in to.
     Own,
     All,
     /// Ids or names.
@@ -61,7 +63,7 @@ impl From<List<String>> for Projects {
     }
 }
 
-/// Where the clusters of a namespace are made.
+/// The project in which the clusters of a namespace are made.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mapping {
@@ -78,14 +80,12 @@ pub struct ClusterCredentials {
 }
 
 impl OpenStack {
+    /// The clouds to read, sorted and each once.
     pub fn cloud_names(&self) -> Vec<String> {
-        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let from_environment =
-            || variable("OS_CLOUD").or(variable("OS_AUTH_URL").map(|_| ENVIRONMENT_CLOUD.to_owned()));
-        let mut names = self
-            .clouds
-            .as_ref()
-            .map_or_else(|| from_environment().into_iter().collect(), |list| list.0.clone());
+        let mut names = match &self.clouds {
+            Some(configured) => configured.0.clone(),
+            None => Vec::from_iter(account::cloud_in_environment()),
+        };
         names.sort();
         names.dedup();
         names
@@ -112,10 +112,10 @@ impl Section for OpenStack {
                 "openstack.cluster_credentials.allowed_auth_urls: list the Keystone URLs that clusters may use"
             );
         }
-        let names = self.cloud_names();
         for (namespace, mapping) in &self.namespaces {
-            if let Some(cloud) =
-                mapping.cloud.as_ref().filter(|cloud| self.clouds.is_some() && !names.contains(cloud))
+            if let Some(clouds) = &self.clouds
+                && let Some(cloud) = &mapping.cloud
+                && !clouds.contains(cloud)
             {
                 bail!("openstack.namespaces.{namespace}.cloud: `{cloud}` is not in openstack.clouds");
             }

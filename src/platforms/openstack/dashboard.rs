@@ -1,4 +1,4 @@
-//! Quota headroom by project.
+//! The dashboard of quota headroom, by project.
 
 use serde_json::Value;
 
@@ -21,16 +21,16 @@ pub const DASHBOARD: Dashboard = Dashboard {
 };
 
 fn fill(context: &Context, board: &mut Board) {
-    let all = &board.queries.clone();
+    let all_projects = &board.queries.clone();
     board.variable("Project", metrics::QUOTA_LIMIT, "project_id", Choice::One);
-    let chosen = &board.queries.clone();
+    let chosen_project = &board.queries.clone();
 
     let description =
         "The chosen project's quotas, fullest first. Those that are unlimited, or zero, are left out.";
-    let quotas = Table::new(context, "Quotas of the project", description).columns(project(context));
-    board.row(11, [(24, usage(quotas, context, chosen, ""))]);
-    board.row(9, [(12, over_time(chosen)), (12, projects(context, all))]);
-    board.row(9, [(24, nearly_used(context, all))]);
+    let quotas = Table::new(context, "Quotas of the project", description).columns(project_columns(context));
+    board.row(11, [(24, usage(quotas, context, chosen_project, ""))]);
+    board.row(9, [(12, over_time(chosen_project)), (12, projects(context, all_projects))]);
+    board.row(9, [(24, nearly_used(context, all_projects))]);
     for (metric, title, description) in [
         (
             metrics::QUOTA_SHORTFALL,
@@ -43,18 +43,20 @@ fn fill(context: &Context, board: &mut Board) {
             "Ready clusters in any project that lack room for the extra Machine of an upgrade or repair.",
         ),
     ] {
-        let table = Table::new(context, title, description).query(all.merged(metric));
-        let table = table.columns(table::subject(context)).columns(project(context)).columns(resource());
+        let table = Table::new(context, title, description).query(all_projects.merged(metric));
+        let table =
+            table.columns(table::subject(context)).columns(project_columns(context)).columns(resource());
         board.row(6, [(24, table.columns([value(0, "Short by", COUNT).width(90)]).by_label("project_name"))]);
     }
-    board.row(6, [(24, addresses(context, all))]);
+    board.row(6, [(24, addresses(context, all_projects))]);
 }
 
-fn fullness(context: &Context) -> Value {
+/// The colours of a bar that shows how full a quota is.
+fn fullness_colours(context: &Context) -> Value {
     field::thresholds(GOOD, &[(context.settings.quota_warning_ratio, WARNING), (1.0, BAD)])
 }
 
-fn project(context: &Context) -> [Column<'static>; 2] {
+fn project_columns(context: &Context) -> [Column<'static>; 2] {
     let link = links::project(context);
     [label("project_name", "Project").link(link.clone()), label("project_id", "Project ID").link(link)]
 }
@@ -68,21 +70,21 @@ pub fn resource() -> [Column<'static>; 4] {
     ]
 }
 
-/// Ends `table` with the use, limit and headroom of each limited quota. `only` follows the query for the ratio.
-pub fn usage<'a>(table: Table<'a>, context: &Context, queries: &Queries, only: &str) -> Panel {
-    let rows = format!("{}{only}", queries.quota_ratio());
-    let beside = |metric| format!("{} and ({rows})", queries.merged(metric));
+/// Ends `table` with the use, limit and headroom of each limited quota. `filter` is PromQL that follows the query for the ratio.
+pub fn usage<'a>(table: Table<'a>, context: &Context, queries: &Queries, filter: &str) -> Panel {
+    let rows = format!("{}{filter}", queries.quota_ratio());
+    let for_those_rows = |metric| format!("{} and ({rows})", queries.merged(metric));
     table
         .query(rows.clone())
-        .query(beside(metrics::QUOTA_USED))
-        .query(beside(metrics::QUOTA_LIMIT))
-        .query(beside(metrics::QUOTA_HEADROOM))
+        .query(for_those_rows(metrics::QUOTA_USED))
+        .query(for_those_rows(metrics::QUOTA_LIMIT))
+        .query(for_those_rows(metrics::QUOTA_HEADROOM))
         .columns(resource())
         .columns([
             value(1, "Used", COUNT).width(90),
             value(2, "Limit", COUNT).width(90),
             value(3, "Headroom", COUNT).width(100),
-            value(0, "Full", RATIO).bar(fullness(context)),
+            value(0, "Full", RATIO).bar(fullness_colours(context)),
         ])
         .highest_first()
 }
@@ -97,8 +99,8 @@ fn projects(context: &Context, queries: &Queries) -> Panel {
     let by = queries.labels(&["project_id", "project_name"]);
     Table::new(context, "All projects", "Each project's fullest quota. Click a project to choose it.")
         .query(format!("max by {by} ({})", queries.quota_ratio()))
-        .columns(project(context))
-        .columns([value(0, "Fullest quota", RATIO).bar(fullness(context))])
+        .columns(project_columns(context))
+        .columns([value(0, "Fullest quota", RATIO).bar(fullness_colours(context))])
         .highest_first()
 }
 
@@ -106,7 +108,8 @@ fn nearly_used(context: &Context, queries: &Queries) -> Panel {
     let ratio = context.settings.quota_warning_ratio;
     let description =
         format!("Quotas in any project that are at least {:.0}% used or reserved.", ratio * 100.0);
-    let table = Table::new(context, "Nearly used, or used up", &description).columns(project(context));
+    let table =
+        Table::new(context, "Nearly used, or used up", &description).columns(project_columns(context));
     usage(table, context, queries, &format!(" >= {ratio}"))
 }
 
@@ -126,7 +129,7 @@ fn addresses(context: &Context, queries: &Queries) -> Panel {
             label("network_id", "Network ID"),
             value(1, "Free", COUNT),
             value(2, "Addresses", COUNT),
-            value(0, "Full", RATIO).bar(fullness(context)),
+            value(0, "Full", RATIO).bar(fullness_colours(context)),
         ])
         .highest_first()
 }

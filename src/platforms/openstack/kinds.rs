@@ -12,15 +12,18 @@ declare_kinds! {
     NAMESPACE = KindSpec {
         in_bundle: BundleFields { annotations: facts::PROJECT_KEYS, ..BundleFields::STATUS_ONLY },
         ..KindSpec::served("Namespace", Resource::cluster_wide("", "namespaces", &["v1"]), |_, json| {
-            facts::namespace(json).map(Some)
+            facts::parse_namespace(json).map(Some)
         })
     };
+    /// A project that Keystone lists. The key has the cloud and the project's id.
     PROJECT = KindSpec::external("Project");
+    /// A list of flavors. The key has the cloud, and the id of the project that it serves.
     FLAVORS = KindSpec::external("Flavors");
+    /// The addresses of an external network. The key has the cloud and the network's id.
     ADDRESS_POOL = KindSpec { gauges: Some(address_gauges), ..KindSpec::external("AddressPool") };
-    /// What Nova says of one server.
+    /// What Nova says of one server. The key has the ids of the project and the server.
     SERVER = KindSpec::external("Server");
-    /// Where a cluster's own credentials lead.
+    /// The project that a cluster's own credentials sign in to.
     CREDENTIAL = KindSpec::external("Credential");
 }
 

@@ -1,6 +1,6 @@
 //! What the platforms on OpenStack share: projects, quotas and servers. It has no subjects of its own.
 
-pub mod bundle;
+mod bundle;
 pub mod codes;
 pub mod config;
 pub mod dashboard;
@@ -11,8 +11,11 @@ pub mod kinds;
 pub mod metrics;
 pub mod placeholders;
 pub mod requests;
+pub mod services;
 pub mod settings;
-pub mod sources;
+mod sources;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 use futures::FutureExt;
@@ -25,6 +28,8 @@ use crate::core::settings::Settings;
 use crate::platforms::integration::bundle::BundlePart;
 use crate::platforms::integration::section::{SectionSpec, Sections};
 use crate::platforms::integration::{Demo, Integration, SourceContext};
+use config::OpenStack;
+use settings::CloudSettings;
 
 static DECLARATIONS: Declarations = Declarations {
     kinds: &[kinds::ALL],
@@ -40,6 +45,9 @@ static DECLARATIONS: Declarations = Declarations {
     ..Declarations::NONE
 };
 
+const SECTIONS: &[SectionSpec] =
+    &[SectionSpec::new::<OpenStack>("openstack", 10).with_bundled_keys(&["namespaces"])];
+
 pub struct OpenStackCloud;
 
 impl Integration for OpenStackCloud {
@@ -48,23 +56,23 @@ impl Integration for OpenStackCloud {
     }
 
     fn sections(&self) -> &'static [SectionSpec] {
-        const { &[SectionSpec::new::<config::OpenStack>("openstack", 10).with_bundled_keys(&["namespaces"])] }
+        SECTIONS
     }
 
     fn add_settings(&self, sections: &Sections, _: &kube::Config, settings: &mut Settings) {
-        settings.of_platforms.insert(settings::CloudSettings::new(&sections.get(), settings.mode));
+        settings.of_platforms.insert(CloudSettings::new(&sections.get(), settings.mode));
     }
 
     /// Which project a namespace names matters only if a cloud is read. Namespaces cannot be read with Roles alone.
     fn plan_kubernetes(&self, sections: &Sections, plan: &mut kube::Plan) {
-        let reads_cloud = !sections.get::<config::OpenStack>().cloud_names().is_empty();
+        let reads_cloud = !sections.get::<OpenStack>().cloud_names().is_empty();
         if reads_cloud && plan.config.namespaces.is_empty() {
             plan.extra_watches.push(("kubernetes_namespaces", kinds::NAMESPACE));
         }
     }
 
     fn start<'a>(&self, context: &'a SourceContext) -> BoxFuture<'a, Result<Vec<Task>>> {
-        start_sources(context).boxed()
+        sources::start(context).map(Ok).boxed()
     }
 
     fn lists_subjects(&self, source: &str) -> bool {
@@ -78,14 +86,4 @@ impl Integration for OpenStackCloud {
     fn add_to_demo(&self, demo: &mut Demo) {
         demo::add(demo);
     }
-}
-
-async fn start_sources(context: &SourceContext) -> Result<Vec<Task>> {
-    Ok(sources::start(
-        &context.sections.get(),
-        context.connection.clone(),
-        &context.sink,
-        context.requests.clone(),
-    )
-    .await)
 }

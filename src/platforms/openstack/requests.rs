@@ -12,28 +12,28 @@ pub struct QuotasRequest {
 /// Asks Nova about one server.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ServerRequest {
-    /// Its namespace is the project that the server must belong to, and its name the server's id.
+    /// The key's namespace is the project that the server must belong to, and its name is the server's id.
     pub server: Key,
-    /// The end of its console log is read too.
+    /// Whether the end of the server's console log is read too.
     pub console: bool,
 }
 
-/// Asks where an entry of the `clouds.yaml` in a cluster's Secret leads.
+/// Asks which project a cluster's own credentials sign in to, and for that project's quotas.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Credential {
     pub namespace: Str,
+    /// The name of the Secret that holds a `clouds.yaml`.
     pub secret: Str,
+    /// The name of the entry in that `clouds.yaml`.
     pub cloud: Str,
-    /// Empty unless it overrides the entry's.
+    /// Empty unless it overrides the entry's region.
     pub region: Str,
 }
 
 impl Credential {
+    /// The key under which the answer is stored.
     pub fn key(&self) -> Key {
-        Key::new(
-            kinds::CREDENTIAL,
-            &self.namespace,
-            &format!("{}/{}/{}", self.secret, self.cloud, self.region),
-        )
+        let name = format!("{}/{}/{}", self.secret, self.cloud, self.region);
+        Key::new(kinds::CREDENTIAL, &self.namespace, &name)
     }
 }

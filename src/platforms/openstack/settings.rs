@@ -13,13 +13,13 @@ use crate::core::settings::{Mode, Settings};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CloudSettings {
-    /// The names of the clouds that are read.
+    /// The names of the configured clouds that are read.
     pub clouds: Vec<Str>,
     pub cluster_credentials: bool,
     pub console_logs: bool,
     #[serde(skip)]
     pub reads_magnum: bool,
-    /// By namespace.
+    /// The project of each namespace that the configuration names.
     #[serde(skip)]
     pub projects: BTreeMap<String, Mapping>,
 }
@@ -39,5 +39,10 @@ impl CloudSettings {
     pub fn of(settings: &Settings) -> &Self {
         static NO_CLOUD: Lazy<CloudSettings> = Lazy::new(CloudSettings::default);
         settings.of_platforms.get().unwrap_or(&NO_CLOUD)
+    }
+
+    /// Whether a cloud is read at all, with a configured account or with clusters' own credentials.
+    pub fn reads_any_cloud(&self) -> bool {
+        !self.clouds.is_empty() || self.cluster_credentials
     }
 }

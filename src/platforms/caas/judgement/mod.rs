@@ -26,7 +26,7 @@ use crate::core::facts::{Kind, Object};
 use crate::core::judgement::{Assessment, DELETION, Draft, Platform, Rank, Root, View};
 use crate::core::report::{Identity, Observation, Sample};
 use crate::platforms::openstack::judgement as cloud;
-use crate::platforms::openstack::judgement::{Need, Place};
+use crate::platforms::openstack::judgement::{CloudProject, Demand};
 use crate::platforms::openstack::requests::Credential;
 use attempt::Attempt;
 use stages::JobStage;
@@ -107,7 +107,7 @@ impl<'a> Appliance<'a> {
         false
     }
 
-    fn place(&self, out: &mut Draft, is_busy: bool) -> Option<Place<'a>> {
+    fn place(&self, out: &mut Draft, is_busy: bool) -> Option<CloudProject<'a>> {
         let namespace = &self.object.key.namespace;
         let credential = is_busy.then(|| Credential {
             namespace: namespace.clone(),
@@ -115,7 +115,9 @@ impl<'a> Appliance<'a> {
             cloud: CLOUD.into(),
             region: "".into(),
         });
-        Place::of_namespace(self.view, namespace, credential, out)
+        let (project, observations) = CloudProject::of_namespace(self.view, namespace, credential);
+        out.observations.merge(observations);
+        project
     }
 }
 
@@ -139,9 +141,10 @@ fn assess(view: &View, object: &Object) -> Option<Draft> {
     let is_busy = out.current.is_some() && !out.paused;
     let place = appliance.place(&mut out, is_busy);
     if is_busy {
-        cloud::assess(view, place.as_ref(), Need::default(), &mut out);
+        let findings = std::mem::take(&mut out.observations.findings);
+        out.observations.merge(cloud::check_quotas(view, place.as_ref(), Demand::default(), findings));
     }
-    let project_id = place.map(|place| place.project_id).unwrap_or_default();
+    let project_id = place.map(|place| place.id).unwrap_or_default();
     out.observations.set(placeholders::PROJECT_ID, &project_id);
     out.identity = Identity {
         platform: PLATFORM.name.into(),

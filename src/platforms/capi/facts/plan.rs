@@ -6,18 +6,9 @@ use serde_json::Value;
 
 use super::cluster_part;
 use crate::core::facts::wire::{self, Ignored, Wire};
-use crate::core::facts::{Body, Conditions, Object, Str};
+use crate::core::facts::{Conditions, Object, Str};
 use crate::platforms::capi::kinds;
-
-/// What one server takes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shape {
-    /// A name or an id.
-    pub flavor: Str,
-    /// The type, which may be empty, and the GiB of each.
-    pub volumes: Vec<(Str, u32)>,
-    pub ports: u32,
-}
+use crate::platforms::openstack::facts::ServerShape;
 
 /// What an OpenStackCluster takes in all.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +20,7 @@ pub struct Plan {
     pub floating_ip: bool,
     /// One for each port of the API's load balancer, so 0 if there is none.
     pub listeners: u32,
-    pub bastion: Option<Shape>,
+    pub bastion: Option<ServerShape>,
 }
 
 #[derive(Default, Deserialize)]
@@ -72,13 +63,13 @@ fn count<T>(items: &[T]) -> u32 {
 }
 
 impl MachineSpec {
-    fn shape(&self) -> Shape {
+    fn shape(&self) -> ServerShape {
         let named = [&self.flavor["id"], &self.flavor["filter"]["name"], &self.flavor]
             .into_iter()
             .find_map(Value::as_str);
         let devices = self.additional_block_devices.iter().filter(|device| device.storage.r#type == "Volume");
         let root = self.root_volume.iter().map(|volume| (volume.r#type.clone(), volume.size));
-        Shape {
+        ServerShape {
             flavor: self.flavor_id.clone().or(named.map(Into::into)).unwrap_or_default(),
             volumes: root
                 .chain(devices.map(|it| (it.storage.volume.r#type.clone(), it.size)))
@@ -207,10 +198,8 @@ pub fn of_cluster(json: &[u8]) -> Result<Plan, String> {
     })
 }
 
-impl Body for Shape {}
-
 impl Object {
-    pub fn shape(&self) -> Option<&Shape> {
+    pub fn shape(&self) -> Option<&ServerShape> {
         self.body()
     }
 }

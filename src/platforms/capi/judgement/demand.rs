@@ -3,14 +3,13 @@
 use super::FIRST_CONTROL_PLANE;
 use super::tree::{Member, Part, Tree};
 use crate::core::facts::Key;
-use crate::core::facts::quota::Service;
 use crate::core::judgement::{DELETION, Draft, View};
 use crate::platforms::capi::facts::capi::Pool;
-use crate::platforms::capi::facts::plan::Shape;
 use crate::platforms::capi::{kinds, placeholders};
 use crate::platforms::magnum::facts::Record;
+use crate::platforms::openstack::facts::{ServerShape, Service};
 use crate::platforms::openstack::judgement as cloud;
-use crate::platforms::openstack::judgement::{Need, Place};
+use crate::platforms::openstack::judgement::{CloudProject, Demand};
 use crate::platforms::openstack::requests::Credential;
 
 pub fn assess(view: &View, tree: &Tree, magnum: Option<&Record>, out: &mut Draft) {
@@ -24,36 +23,40 @@ pub fn assess(view: &View, tree: &Tree, magnum: Option<&Record>, out: &mut Draft
         cloud: it.cloud_name.clone(),
         region: it.region.clone(),
     });
-    let place = match magnum.filter(|record| !record.project_id.is_empty()) {
+    let (place, observations) = match magnum.filter(|record| !record.project_id.is_empty()) {
         Some(record) => {
-            let place = Place::new(view, &record.project_id, Some(&record.cloud), "");
-            Place::or_by_credential(view, Some(place), credential, out)
+            let place = CloudProject::new(view, &record.project_id, Some(&record.cloud), "");
+            CloudProject::or_by_credential(view, Some(place), credential)
         }
-        None => Place::of_namespace(view, namespace, credential, out),
+        None => CloudProject::of_namespace(view, namespace, credential),
     };
+    out.observations.merge(observations);
     let place = place.as_ref();
     if let Some(place) = place {
-        out.identity.project_id = place.project_id.clone();
+        out.identity.project_id = place.id.clone();
     }
     let stage = out.current.map(|current| current.stage);
     if stage.is_none() && !out.degraded {
         if let Some(place) = place.filter(|place| place.has_quotas()) {
-            cloud::assess_spare(place, &spare(view, tree, place), out);
+            out.observations.merge(cloud::check_upgrade_room(place, &spare(view, tree, place)));
         }
         return;
     }
-    out.observations.set(placeholders::PROJECT_ID, place.map_or("", |place| &place.project_id));
-    cloud::servers::deepen(view, place, stage == Some(FIRST_CONTROL_PLANE), out);
+    out.observations.set(placeholders::PROJECT_ID, place.map_or("", |place| &place.id));
+    let findings = std::mem::take(&mut out.observations.findings);
+    out.observations.merge(cloud::explain_servers(view, place, stage == Some(FIRST_CONTROL_PLANE), findings));
     let building = place.filter(|place| place.has_quotas() && stage != Some(DELETION));
-    cloud::assess(view, place, building.map(|place| remaining(view, tree, place)).unwrap_or_default(), out);
+    let demand = building.map(|place| remaining(view, tree, place)).unwrap_or_default();
+    let findings = std::mem::take(&mut out.observations.findings);
+    out.observations.merge(cloud::check_quotas(view, place, demand, findings));
 }
 
-fn shape<'a>(view: &View<'a>, (object, pool): Part<Pool>) -> Option<&'a Shape> {
+fn shape<'a>(view: &View<'a>, (object, pool): Part<Pool>) -> Option<&'a ServerShape> {
     view.get(&Key::new(kinds::OPENSTACK_MACHINE_TEMPLATE, &object.key.namespace, &pool.template))?.shape()
 }
 
-fn remaining(view: &View, tree: &Tree, place: &Place) -> Need {
-    let mut need = Need::default();
+fn remaining(view: &View, tree: &Tree, place: &CloudProject) -> Demand {
+    let mut need = Demand::default();
     if !tree.cluster.infrastructure_ready {
         infrastructure(view, tree, place, &mut need);
     }
@@ -87,7 +90,7 @@ fn was_refused_by_nova(member: &Member) -> bool {
         .any(|it| it.message.contains("/servers]"))
 }
 
-fn infrastructure(view: &View, tree: &Tree, place: &Place, need: &mut Need) {
+fn infrastructure(view: &View, tree: &Tree, place: &CloudProject, need: &mut Demand) {
     let Some((_, infrastructure)) = tree.infrastructure else { return };
     let (plan, built) = (&infrastructure.plan, infrastructure.built);
     let balancer = u32::from(plan.listeners > 0);
@@ -115,10 +118,10 @@ fn infrastructure(view: &View, tree: &Tree, place: &Place, need: &mut Need) {
 }
 
 /// The largest Machine that an upgrade or a repair would add.
-fn spare(view: &View, tree: &Tree, place: &Place) -> Need {
-    let mut largest = Need::default();
+fn spare(view: &View, tree: &Tree, place: &CloudProject) -> Demand {
+    let mut largest = Demand::default();
     for part in tree.pools().filter(|(_, pool)| pool.wanted > 0) {
-        let (mut need, shape) = (Need::default(), shape(view, part));
+        let (mut need, shape) = (Demand::default(), shape(view, part));
         need.add_servers(view, place, shape, 1, 1);
         need.add(Service::Neutron, "port", shape.map(|shape| shape.ports.into()));
         largest.cover(need);

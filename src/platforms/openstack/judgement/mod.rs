@@ -1,9 +1,14 @@
-//! What any platform on OpenStack needs of the cloud: its project, its quotas, and Nova's word on a server.
+//! What a platform on OpenStack asks of the cloud: which project a subject is in, whether what it has yet to create
+//! fits the project's quotas, and what Nova knows of its servers.
 
-mod command;
-mod fit;
-mod place;
-pub mod servers;
+mod advice;
+mod demand;
+mod project;
+mod quotas;
+mod resources;
+mod servers;
 
-pub use fit::{Need, assess, assess_spare};
-pub use place::Place;
+pub use demand::Demand;
+pub use project::CloudProject;
+pub use quotas::{check_quotas, check_upgrade_room};
+pub use servers::explain_servers;

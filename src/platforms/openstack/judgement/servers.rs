@@ -1,94 +1,155 @@
-//! Deepens findings about a server with what only Nova has: its fault, and its console log.
+//! Explains findings about a server with what only Nova has: the server's fault, and its console log.
 
 use std::collections::BTreeSet;
+use std::mem;
 
-use super::Place;
+use super::CloudProject;
 use crate::core::causes::{Code, ErrorSource};
-use crate::core::facts::{Key, Object};
-use crate::core::judgement::{Draft, EvidenceRequest, Finding, OptionalEvidence, View};
+use crate::core::facts::{Key, Object, Str, head};
+use crate::core::judgement::{EvidenceRequest, Finding, Observations, OptionalEvidence, View};
 use crate::core::report::Observation;
 use crate::platforms::openstack::codes::{
     API_SERVER_UNREACHABLE, BOOTSTRAP_FAILED, NODE_NOT_JOINED, SERVER_ERROR,
 };
-use crate::platforms::openstack::facts::Boot;
+use crate::platforms::openstack::facts::{Boot, ServerReport};
 use crate::platforms::openstack::requests::ServerRequest;
 use crate::platforms::openstack::settings::CloudSettings;
 use crate::platforms::openstack::{kinds, placeholders};
 
-/// The Machines of one pool fail alike, so a few of them tell it.
+/// How many of a subject's servers Nova is asked about. The servers of one pool fail alike, so a few are enough.
 const MAX_SERVERS: usize = 3;
+/// How much of a finding's message stays in the chain when Nova's evidence takes its place.
+const MAX_CHAIN_MESSAGE_BYTES: usize = 100;
 
-/// `starting` says that the control plane has never answered, so its first boot may be the reason.
-pub fn deepen(view: &View, place: Option<&Place>, starting: bool, out: &mut Draft) {
-    let settings = CloudSettings::of(view.settings);
-    let readable = !settings.clouds.is_empty() || settings.cluster_credentials;
-    let mut asked = BTreeSet::new();
-    let mut deeper = Vec::new();
-    for finding in &mut out.observations.findings {
-        let console = match finding.evidence.code {
-            SERVER_ERROR => false,
-            NODE_NOT_JOINED => true,
-            API_SERVER_UNREACHABLE if starting => true,
-            _ => continue,
-        };
-        let is_id = |id: &&str| id.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
-        let Some(id) = finding.evidence.values.get(placeholders::SERVER_ID).filter(is_id).map(str::to_owned)
-        else {
-            continue;
-        };
-        if asked.len() >= MAX_SERVERS && !asked.contains(&id) {
-            continue;
-        }
-        let key = place
-            .filter(|_| readable && (!console || settings.console_logs))
-            .map(|it| Key::new(kinds::SERVER, &it.project_id, &id));
-        let report = key.as_ref().and_then(|key| view.get(key)).and_then(Object::server_report);
-        let why = match (&key, report) {
-            (Some(_), report) => report.and_then(|report| report.error.as_deref()),
-            _ if !readable => Some("no OpenStack cloud is read"),
-            _ if place.is_none() => Some("its project is not known; see openstack.namespaces"),
-            _ => Some("openstack.console_logs is off"),
-        };
-        if asked.insert(id.clone()) {
-            let what = if console { "the server's console log" } else { "Nova's fault for the server" };
-            out.observations.optional_evidence.push(OptionalEvidence {
-                pending: key.is_some() && report.is_none(),
-                request: key.map(|server| EvidenceRequest::new(ServerRequest { server, console })),
-                missing: why.map(|why| format!("{what}: {why}")),
-                always: !console,
-            });
-        }
-        match report.map(|report| (&report.fault, &report.boot)) {
-            Some((Some(fault), _)) => {
-                let told =
-                    view.catalogue.classify(fault, ErrorSource::Cloud).filter(|(cause, _)| cause.definite);
-                let (code, detail) =
-                    told.map_or((SERVER_ERROR, "".into()), |(cause, detail)| (cause.code, detail));
-                *finding = below(finding, &id, code, fault).detail(&detail);
+/// Returns `findings`, deepened where Nova has answered, with the requests to Nova. A fault replaces its finding, and a
+/// failed boot is added after all others. `is_first_boot` says that the control plane has never answered.
+pub fn explain_servers(
+    view: &View,
+    project: Option<&CloudProject>,
+    is_first_boot: bool,
+    findings: Vec<Finding>,
+) -> Observations {
+    let mut observations = Observations::default();
+    let mut requested_ids = BTreeSet::new();
+    let mut boot_failures = Vec::new();
+    for finding in findings {
+        let server = match SuspectServer::in_finding(&finding, is_first_boot) {
+            Some(server) if requested_ids.len() < MAX_SERVERS || requested_ids.contains(&server.id) => server,
+            _ => {
+                observations.findings.push(finding);
+                continue;
             }
-            Some((_, Some(Boot::Failed(lines)))) => deeper.push(below(finding, &id, BOOTSTRAP_FAILED, lines)),
-            Some((_, Some(Boot::Finished))) => {
-                let rest = if starting {
-                    "so the fault is on the way to it"
-                } else {
-                    "so its Node waits for a provider ID"
-                };
-                finding.evidence.message +=
-                    &format!(" (The console log shows that kubeadm finished, {rest}.)");
-            }
-            _ => {}
+        };
+        let (report, evidence) = server.look_up(view, project);
+        if requested_ids.insert(server.id.clone()) {
+            observations.optional_evidence.push(evidence);
         }
+        let explained = match report {
+            Some(ServerReport { fault: Some(fault), .. }) => fault_finding(view, finding, &server.id, fault),
+            Some(ServerReport { boot: Some(Boot::Failed(lines)), .. }) => {
+                boot_failures.push(move_to_server(finding.clone(), &server.id, BOOTSTRAP_FAILED, lines));
+                finding
+            }
+            Some(ServerReport { boot: Some(Boot::Finished), .. }) => {
+                with_finished_boot(finding, is_first_boot)
+            }
+            _ => finding,
+        };
+        observations.findings.push(explained);
     }
-    out.observations.findings.extend(deeper);
+    observations.findings.extend(boot_failures);
+    observations
 }
 
-/// The same finding, one link further down the chain.
-fn below(finding: &Finding, id: &str, code: Code, message: &str) -> Finding {
-    let mut deeper = Finding { routine: false, erasable: true, ..finding.clone() };
+/// A server about which Nova may know more than a finding says.
+struct SuspectServer {
+    id: Str,
+    /// The server runs, so the reason is in its console log and not in a fault.
+    needs_console_log: bool,
+}
+
+impl SuspectServer {
+    fn in_finding(finding: &Finding, is_first_boot: bool) -> Option<Self> {
+        let needs_console_log = match finding.evidence.code {
+            SERVER_ERROR => false,
+            NODE_NOT_JOINED => true,
+            API_SERVER_UNREACHABLE if is_first_boot => true,
+            _ => return None,
+        };
+        let id = finding.evidence.values.get(placeholders::SERVER_ID)?;
+        let is_like_uuid = id.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-');
+        if is_like_uuid { Some(Self { id: id.into(), needs_console_log }) } else { None }
+    }
+
+    /// The key of the server's report, or why Nova cannot be asked for one.
+    fn report_key(&self, view: &View, project: Option<&CloudProject>) -> Result<Key, &'static str> {
+        let settings = CloudSettings::of(view.settings);
+        if !settings.reads_any_cloud() {
+            return Err("no OpenStack cloud is read");
+        }
+        let project = project.ok_or("its project is not known; see openstack.namespaces")?;
+        if self.needs_console_log && !settings.console_logs {
+            return Err("openstack.console_logs is off");
+        }
+        Ok(Key::new(kinds::SERVER, &project.id, &self.id))
+    }
+
+    /// Nova's report, if it has come, and the request that fetches it.
+    fn look_up<'a>(
+        &self,
+        view: &View<'a>,
+        project: Option<&CloudProject>,
+    ) -> (Option<&'a ServerReport>, OptionalEvidence) {
+        let (report, request, why_missing) = match self.report_key(view, project) {
+            Ok(key) => {
+                let report = view.get(&key).and_then(Object::body::<ServerReport>);
+                let request = ServerRequest { server: key, console: self.needs_console_log };
+                (report, Some(request), report.and_then(|report| report.error.as_deref()))
+            }
+            Err(reason) => (None, None, Some(reason)),
+        };
+        let title =
+            if self.needs_console_log { "the server's console log" } else { "Nova's fault for the server" };
+        let evidence = OptionalEvidence {
+            pending: request.is_some() && report.is_none(),
+            request: request.map(EvidenceRequest::new),
+            missing: why_missing.map(|reason| format!("{title}: {reason}")),
+            // A server that has not joined yet is ordinary until its stage is overdue. One in ERROR never is.
+            always: !self.needs_console_log,
+        };
+        (report, evidence)
+    }
+}
+
+/// A server in ERROR will not recover, so only a definite cause may stand in for `server_error`.
+fn fault_finding(view: &View, finding: Finding, server_id: &str, fault: &str) -> Finding {
+    let (code, detail) = match view.catalogue.classify(fault, ErrorSource::Cloud) {
+        Some((cause, detail)) if cause.definite => (cause.code, detail),
+        _ => (SERVER_ERROR, Str::default()),
+    };
+    move_to_server(finding, server_id, code, fault).detail(&detail)
+}
+
+fn with_finished_boot(mut finding: Finding, is_first_boot: bool) -> Finding {
+    let conclusion = if is_first_boot {
+        "so the fault is on the way to it"
+    } else {
+        "so its Node waits for a provider ID"
+    };
+    finding.evidence.message += &format!(" (The console log shows that kubeadm finished, {conclusion}.)");
+    finding
+}
+
+/// Makes the server the finding's object. The earlier object and message become the last link of its chain.
+fn move_to_server(finding: Finding, server_id: &str, code: Code, message: &str) -> Finding {
+    let mut deeper = Finding { routine: false, erasable: true, ..finding };
     let evidence = &mut deeper.evidence;
-    let object = std::mem::replace(&mut evidence.object, format!("Server/{id}"));
-    let said = std::mem::replace(&mut evidence.message, message.to_owned());
-    evidence.chain.push(Observation { object, message: crate::core::facts::head(&said, 100).to_owned() });
+    let earlier_object = mem::replace(&mut evidence.object, format!("Server/{server_id}"));
+    let earlier_message = mem::replace(&mut evidence.message, message.to_owned());
+    evidence.chain.push(Observation {
+        object: earlier_object,
+        message: head(&earlier_message, MAX_CHAIN_MESSAGE_BYTES).to_owned(),
+    });
     evidence.code = code;
     deeper
 }

@@ -1,51 +1,77 @@
 //! The OpenStack sources: one for each service of each cloud, so that a dead service costs only its own series.
 
-mod poll;
-pub mod readers;
+mod keystone;
+mod listings;
+mod octavia;
+mod poller;
+mod quotas;
 mod servers;
 mod tenants;
 
 use std::sync::{Arc, RwLock};
 
 use super::config::OpenStack;
-use crate::clients::kube::Connection;
+use super::services;
 use crate::clients::openstack::cloud::Cloud;
 use crate::clients::{Requests, Sink, Task};
 use crate::core::engine::Status;
 use crate::core::facts::store::Coverage;
+use crate::platforms::integration::SourceContext;
+use crate::platforms::integration::listing::CloudListing;
+use crate::platforms::integration::section::Sections;
 
-/// What the tasks of this source share.
+/// What the tasks of these sources share.
 struct Context {
     config: OpenStack,
+    sections: Sections,
     sink: Sink,
-    wants: Requests,
-    /// Those of the configuration.
-    clouds: Vec<Arc<Cloud>>,
-    /// Those that clusters' own credentials have opened.
-    tenants: RwLock<Vec<Arc<Cloud>>>,
+    requests: Requests,
+    /// What the services list beside quotas, for this integration and for others.
+    listings: Vec<&'static CloudListing>,
+    configured_clouds: Vec<Arc<Cloud>>,
+    /// The clouds that clusters' own credentials have opened.
+    tenant_clouds: RwLock<Vec<Arc<Cloud>>>,
 }
 
-/// Says that it is loading before it returns, so that the engine waits for it.
-pub async fn start(config: &OpenStack, secrets: Connection, sink: &Sink, wants: Requests) -> Vec<Task> {
-    let clouds =
-        config.cloud_names().iter().map(|name| Arc::new(Cloud::configured(name, config.timing()))).collect();
-    let context = Arc::new(Context {
-        config: config.clone(),
-        sink: sink.clone(),
-        wants,
-        clouds,
-        tenants: RwLock::default(),
-    });
-    let mut tasks = vec![Task::spawn(servers::serve(context.clone()))];
-    // Magnum clusters that the state file holds for any other cloud are dropped.
-    sink.coverage(crate::platforms::magnum::kinds::MAGNUM_CLUSTER, "", Coverage::Complete).await;
-    for cloud in &context.clouds {
-        sink.health(&cloud.source(poll::KEYSTONE), "", Status::Loading).await;
-        sink.coverage(crate::platforms::magnum::kinds::MAGNUM_CLUSTER, &cloud.name, Coverage::Stale).await;
-        tasks.push(Task::spawn(poll::keystone(context.clone(), cloud.clone())));
+impl Context {
+    fn new(sources: &SourceContext) -> Self {
+        let config: OpenStack = sources.sections.get();
+        let open =
+            |name: &String| Arc::new(Cloud::configured(name, config.timing()).with_services(services::ALL));
+        Self {
+            configured_clouds: config.cloud_names().iter().map(open).collect(),
+            tenant_clouds: RwLock::default(),
+            listings: listings::ALL.iter().chain(sources.cloud_listings.iter().copied()).collect(),
+            sections: sources.sections.clone(),
+            sink: sources.sink.clone(),
+            requests: sources.requests.clone(),
+            config,
+        }
     }
-    if config.cluster_credentials.enabled {
-        tasks.push(Task::spawn(tenants::serve(context, secrets)));
+
+    /// Sets the coverage of each kind whose objects are kept while their service cannot be read.
+    async fn set_coverage_of_kept_kinds(&self, cloud: &str, coverage: Coverage) {
+        for listing in &self.listings {
+            if listing.is_kept_on_error {
+                self.sink.coverage(listing.kind, cloud, coverage.clone()).await;
+            }
+        }
+    }
+}
+
+/// Each cloud says that it is loading before this returns, so that the engine waits for it.
+pub async fn start(sources: &SourceContext) -> Vec<Task> {
+    let context = Arc::new(Context::new(sources));
+    let mut tasks = vec![Task::spawn(servers::serve(context.clone()))];
+    // The state file may hold objects of a cloud that is not configured. Nothing waits for those to be listed.
+    context.set_coverage_of_kept_kinds("", Coverage::Complete).await;
+    for cloud in &context.configured_clouds {
+        context.sink.health(&cloud.source(keystone::SOURCE), "", Status::Loading).await;
+        context.set_coverage_of_kept_kinds(&cloud.name, Coverage::Stale).await;
+        tasks.push(Task::spawn(keystone::poll(context.clone(), cloud.clone())));
+    }
+    if context.config.cluster_credentials.enabled {
+        tasks.push(Task::spawn(tenants::serve(context, sources.connection.clone())));
     }
     tasks
 }

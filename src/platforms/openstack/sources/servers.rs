@@ -1,10 +1,10 @@
-//! Asks Nova about the single servers that a judgement wants: the fault of one in ERROR, or the end of the console
-//! log of one that never joined.
+//! Asks Nova about the single servers that judgements request: for the fault of one in ERROR, or for the end of the
+//! console log of one that never joined.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::Semaphore;
 
 use super::Context;
@@ -12,92 +12,101 @@ use crate::clients::openstack::cloud::{Cloud, escape};
 use crate::clients::openstack::session::CloudError;
 use crate::clients::{Sink, Task};
 use crate::core::engine::Update;
-use crate::core::facts::quota::Service;
-use crate::core::facts::{Key, Object};
-use crate::platforms::openstack::facts::{Boot, ServerReport};
+use crate::core::facts::Object;
+use crate::platforms::openstack::bundle;
+use crate::platforms::openstack::facts::{ServerReport, Service};
 use crate::platforms::openstack::requests::ServerRequest;
 
 const CONSOLE_LINES: u32 = 300;
 
+/// Keeps a task running for each request, and withdraws a server's report when its request ends.
 pub async fn serve(context: Arc<Context>) {
     let permits = Arc::new(Semaphore::new(context.config.concurrency));
-    let (mut wants, mut running) = (context.wants.clone(), BTreeMap::<(Key, bool), Task>::new());
+    let mut requests = context.requests.clone();
+    let mut tasks = BTreeMap::<ServerRequest, Task>::new();
     loop {
-        let requests = wants.borrow_and_update().distinct::<ServerRequest>();
-        let wanted: Vec<_> = requests.into_iter().map(|request| (request.server, request.console)).collect();
-        for ((key, _), task) in running.extract_if(.., |want, _| !wanted.contains(want)).collect::<Vec<_>>() {
+        let requested = requests.borrow_and_update().distinct::<ServerRequest>();
+        let ended: Vec<_> = tasks.extract_if(.., |request, _| !requested.contains(request)).collect();
+        for (request, task) in ended {
             task.stop().await;
-            context.sink.send(Update::Gone(key)).await;
+            context.sink.send(Update::Gone(request.server)).await;
         }
-        for want in wanted {
-            running
-                .entry(want.clone())
-                .or_insert_with(|| Task::spawn(poll(context.clone(), permits.clone(), want)));
+        for request in requested {
+            tasks
+                .entry(request.clone())
+                .or_insert_with(|| Task::spawn(poll(context.clone(), permits.clone(), request)));
         }
-        if wants.changed().await.is_err() {
+        if requests.changed().await.is_err() {
             return;
         }
     }
 }
 
-/// The key's namespace is the cluster's project, and its name the server's id.
-async fn poll(context: Arc<Context>, permits: Arc<Semaphore>, (key, console): (Key, bool)) {
+/// Publishes the server's report at each interval, until the report is final.
+async fn poll(context: Arc<Context>, permits: Arc<Semaphore>, request: ServerRequest) {
     loop {
         let permit = permits.acquire().await;
-        let report = find(&context, &key, console)
-            .await
-            .unwrap_or_else(|error| ServerReport { error: Some(error), ..ServerReport::default() });
+        let report = match search_clouds(&context, &request).await {
+            Ok(report) => report,
+            Err(reason) => ServerReport { error: Some(reason), ..ServerReport::default() },
+        };
         drop(permit);
-        let settled = report.fault.is_some() || matches!(report.boot, Some(Boot::Failed(_) | Boot::Finished));
-        let object = Object::outside(key.clone(), None, report);
-        context.sink.send(Update::objects([object])).await;
-        if settled {
+        let is_final = report.is_final();
+        context.sink.send(Update::objects([Object::outside(request.server.clone(), None, report)])).await;
+        if is_final {
             return;
         }
         tokio::time::sleep(context.config.interval.0).await;
     }
 }
 
-async fn find(context: &Context, key: &Key, console: bool) -> Result<ServerReport, String> {
-    let tenants = context.tenants.read().unwrap_or_else(|poisoned| poisoned.into_inner()).clone();
-    let mut outcome = Err("no configured cloud can read its project".to_owned());
-    for cloud in context.clouds.iter().chain(&tenants) {
-        if cloud.has_project(&key.namespace) || cloud.session().await.is_ok_and(|session| session.is_admin) {
-            outcome = match read(cloud, &context.sink, key, console).await {
-                Ok(Some(report)) => return Ok(report),
-                Ok(None) | Err(CloudError::Status(404)) => {
-                    Err("Nova has no such server in the cluster's project".to_owned())
-                }
-                Err(error) => Err(format!("Nova: {error}")),
-            };
+/// Tries each cloud that can read the server's project. The error is that of the last one.
+async fn search_clouds(context: &Context, request: &ServerRequest) -> Result<ServerReport, String> {
+    let project_id = &request.server.namespace;
+    let tenant_clouds = context.tenant_clouds.read().unwrap_or_else(PoisonError::into_inner).clone();
+    let mut reason = "no configured cloud can read its project".to_owned();
+    for cloud in context.configured_clouds.iter().chain(&tenant_clouds) {
+        let can_read_project =
+            cloud.has_project(project_id) || cloud.session().await.is_ok_and(|session| session.is_admin);
+        if !can_read_project {
+            continue;
         }
+        reason = match read_server(cloud, &context.sink, request).await {
+            Ok(Some(report)) => return Ok(report),
+            Ok(None) | Err(CloudError::Status(404)) => {
+                "Nova has no such server in the cluster's project".to_owned()
+            }
+            Err(error) => format!("Nova: {error}"),
+        };
     }
-    outcome
+    Err(reason)
 }
 
-/// A tenant can write any id into a status, and an admin's token would read any server. `None` for one of
-/// another project.
-async fn read(
+/// `None` for a server of another project: a tenant can write any id into a status, and an admin's token would read
+/// any server.
+async fn read_server(
     cloud: &Cloud,
     sink: &Sink,
-    key: &Key,
-    console: bool,
+    request: &ServerRequest,
 ) -> Result<Option<ServerReport>, CloudError> {
+    let key = &request.server;
     let path = format!("/servers/{}", escape(&key.name));
     let reply = cloud.get(Service::Nova, &path).await?;
     let server = &reply["server"];
     if server["tenant_id"] != key.namespace.as_str() {
         return Ok(None);
     }
-    let mut log = Value::Null;
-    if console && server["status"] == "ACTIVE" {
-        let action = json!({"os-getConsoleOutput": {"length": CONSOLE_LINES}});
-        log = cloud.request(Some(Service::Nova), &format!("{path}/action"), Some(&action)).await?;
-        log["output"].as_str().ok_or(CloudError::Malformed)?;
-    }
-    let console = log["output"].as_str();
-    sink.recorder.record(|recording| {
-        crate::platforms::openstack::bundle::record_server(recording, key, server, console)
-    });
-    Ok(Some(ServerReport::of(server, console)))
+    let console_log = if request.console && server["status"] == "ACTIVE" {
+        Some(read_console_log(cloud, &path).await?)
+    } else {
+        None
+    };
+    sink.recorder.record(|recording| bundle::record_server(recording, key, server, console_log.as_deref()));
+    Ok(Some(ServerReport::parse(server, console_log.as_deref())))
+}
+
+async fn read_console_log(cloud: &Cloud, server_path: &str) -> Result<String, CloudError> {
+    let action = json!({"os-getConsoleOutput": {"length": CONSOLE_LINES}});
+    let reply = cloud.request(Service::Nova.into(), &format!("{server_path}/action"), Some(&action)).await?;
+    reply["output"].as_str().map(str::to_owned).ok_or(CloudError::Malformed)
 }

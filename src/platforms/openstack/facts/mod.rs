@@ -1,0 +1,11 @@
+//! What OpenStack's services say about a project: quotas, flavors, free addresses and single servers.
+
+mod networks;
+mod projects;
+mod quotas;
+mod servers;
+
+pub use networks::AddressPool;
+pub use projects::{CredentialScope, Namespace, PROJECT_KEYS, parse_namespace, project_object};
+pub use quotas::{Service, parse_quotas};
+pub use servers::{Boot, Flavor, FlavorList, ServerReport, ServerShape};

@@ -1,0 +1,96 @@
+//! The next steps for an exceeded quota: a sentence on its usage, and the command that raises it.
+
+use std::collections::BTreeMap;
+
+use super::quotas::Refusal;
+use super::resources::Resource;
+use crate::core::causes::Values;
+use crate::core::causes::steps::shell_word;
+use crate::core::report::QuotaLine;
+use crate::platforms::openstack::facts::Service;
+use crate::platforms::openstack::placeholders::{QUOTA_COMMAND, QUOTA_USAGE};
+
+/// What the reader has to fill in where the project, or the limit that would do, is not known.
+const UNKNOWN_PROJECT: &str = "PROJECT";
+const UNKNOWN_LIMIT: &str = "NEW_LIMIT";
+
+/// The values for the steps of `quota_exceeded`. The command covers every shortfall, not only the one that was hit.
+pub fn step_values(refusal: &Refusal, lines: &[QuotaLine], project_id: Option<&str>) -> Values {
+    let mut new_limits: Vec<_> = lines.iter().filter_map(sufficient_limit).collect();
+    let usage = match lines.iter().find(|line| line.resource == refusal.resource) {
+        Some(line) => describe_usage(line, refusal),
+        None => {
+            new_limits.push((refusal.resource.as_str(), UNKNOWN_LIMIT.to_owned()));
+            format!("The quota for {} is too low", refusal.resource)
+        }
+    };
+    let project = project_id.map_or_else(|| UNKNOWN_PROJECT.to_owned(), shell_word);
+    let command = command_to_set(&new_limits, &project);
+
+    let mut values = Values::default();
+    values.set_verbatim(QUOTA_USAGE, usage);
+    if !command.is_empty() {
+        values.set_verbatim(QUOTA_COMMAND, command);
+    }
+    values
+}
+
+/// The resource, and the lowest limit that would make up its shortfall. `None` if it has no shortfall.
+fn sufficient_limit(line: &QuotaLine) -> Option<(&str, String)> {
+    if line.shortfall <= 0 {
+        return None;
+    }
+    Some((line.resource.as_str(), line.limit?.saturating_add(line.shortfall).to_string()))
+}
+
+fn describe_usage(line: &QuotaLine, refusal: &Refusal) -> String {
+    let QuotaLine { used, resource, .. } = line;
+    let limit = match line.limit {
+        Some(limit) => format!("a limit of {limit}"),
+        None => "no limit".to_owned(),
+    };
+    let needed = line.needed.unwrap_or(refusal.requested);
+    let room = if line.shortfall == 0 { ", so there is room now" } else { "" };
+    format!("The project uses {used} {resource} with {limit}, and needs {needed} more{room}")
+}
+
+/// A shell line that sets each resource's limit, with one `openstack` command for each of its ways to set a quota.
+fn command_to_set(limits: &[(&str, String)], project: &str) -> String {
+    let mut options_by_command = BTreeMap::<String, String>::new();
+    for (name, limit) in limits {
+        let Some(resource) = Resource::named(name) else { continue };
+        let options = options_by_command.entry(base_command(&resource)).or_default();
+        options.push_str(&format!(" --{} {limit}", resource.option));
+        if resource.service == Service::Magnum {
+            // The other commands take the project as their argument.
+            options.push_str(" --project-id");
+        }
+    }
+    let commands: Vec<_> =
+        options_by_command.iter().map(|(command, options)| format!("{command}{options} {project}")).collect();
+    commands.join(" && ")
+}
+
+fn base_command(resource: &Resource) -> String {
+    match (resource.service, resource.volume_type) {
+        (Service::Octavia, _) => "openstack loadbalancer quota set".to_owned(),
+        (Service::Magnum, _) => "openstack coe quotas create --resource Cluster".to_owned(),
+        (_, Some(volume_type)) => format!("openstack quota set --volume-type {}", shell_word(volume_type)),
+        (_, None) => "openstack quota set".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::command_to_set;
+
+    #[test]
+    fn each_way_to_set_a_quota_gets_one_command() {
+        let limits = [("cores", 24), ("floatingip", 3), ("gigabytes_fast_ssd", 80), ("load_balancer", 2)];
+        assert_eq!(
+            command_to_set(&limits.map(|(resource, limit)| (resource, limit.to_string())), "p"),
+            "openstack loadbalancer quota set --loadbalancer 2 p && openstack quota set --cores 24 --floating-ips 3 p \
+             && openstack quota set --volume-type fast_ssd --gigabytes 80 p"
+        );
+    }
+}
