@@ -1,22 +1,27 @@
-# What stagewatch lists and watches, by what needs it. A test holds this to the kinds in the code.
+# What stagewatch lists and watches, by what needs it. It is made from the kinds in the code:
+# run `UPDATE_GOLDEN=1 cargo test --lib rbac` to write it again.
 always:
-  namespaced: [events, deployments.apps]
+  namespaced:
+    - events
+    - deployments.apps
 controllerLogs:
-  namespaced: [pods]
+  namespaced:
+    - pods
 cloud:
-  cluster: [namespaces]
+  cluster:
+    - namespaces
 capi:
   namespaced:
     - clusters.cluster.x-k8s.io
+    - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
     - machinedeployments.cluster.x-k8s.io
     - machinesets.cluster.x-k8s.io
     - machines.cluster.x-k8s.io
     - machinehealthchecks.cluster.x-k8s.io
-    - kubeadmcontrolplanes.controlplane.cluster.x-k8s.io
     - openstackclusters.infrastructure.cluster.x-k8s.io
     - openstackmachines.infrastructure.cluster.x-k8s.io
-    - openstackmachinetemplates.infrastructure.cluster.x-k8s.io
     - openstackservers.infrastructure.cluster.x-k8s.io
+    - openstackmachinetemplates.infrastructure.cluster.x-k8s.io
     - helmreleases.addons.stackhpc.com
     - manifests.addons.stackhpc.com
 caas:
@@ -26,9 +31,12 @@ caas:
     - jobs.batch
     - pods
 baremetal:
-  namespaced: [baremetalhosts.metal3.io]
+  namespaced:
+    - baremetalhosts.metal3.io
 openshift:
-  namespaced: [machines.machine.openshift.io, machinesets.machine.openshift.io]
+  namespaced:
+    - machines.machine.openshift.io
+    - machinesets.machine.openshift.io
   cluster:
     - nodes
     - certificatesigningrequests.certificates.k8s.io
