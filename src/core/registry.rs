@@ -27,6 +27,7 @@ pub struct Declarations {
     pub stored_facts: &'static [StoredFacts],
     pub dashboards: &'static [Dashboard],
     pub dashboard_rows: &'static [Rows],
+    pub partial_views: &'static [PartialView],
 }
 
 impl Declarations {
@@ -42,6 +43,7 @@ impl Declarations {
         stored_facts: &[],
         dashboards: &[],
         dashboard_rows: &[],
+        partial_views: &[],
     };
 }
 
@@ -68,6 +70,15 @@ pub struct StoredFacts {
     pub restore: fn(&Value, &Settings) -> serde_json::Result<Vec<Object>>,
     /// False for facts of which a bundle's documents hold a fresher copy.
     pub in_bundle_state: bool,
+}
+
+/// For the alert rules of a platform whose exporters each see only a part of one subject.
+pub struct PartialView {
+    pub platform: &'static str,
+    /// PromQL matchers on `cause` and `stage`. The first that any exporter's verdict fits is the incident.
+    pub deepest_first: &'static [&'static str],
+    /// A pattern for the sources that a degraded subject takes down, which then get no alert of their own.
+    pub silenced_sources: &'static str,
 }
 
 const SHARED: Declarations = Declarations {
@@ -160,6 +171,10 @@ impl Registry {
 
     pub fn dashboards(&self) -> impl Iterator<Item = &'static Dashboard> {
         self.each(|declared| declared.dashboards)
+    }
+
+    pub fn partial_views(&self) -> impl Iterator<Item = &'static PartialView> {
+        self.each(|declared| declared.partial_views)
     }
 
     pub fn dashboard_rows(&self) -> impl Iterator<Item = &'static Rows> {

@@ -49,12 +49,16 @@ impl Scrape {
         for (index, published) in (0..).zip(report.subjects.values()) {
             let Published { subject, encoded } = &**published;
             encoded.spans().for_each(|(metric, span)| add(metric, Lines::Subject(index, span)));
-            running_clocks(subject, now).for_each(|it| add(it.metric, make(&encoded.shared_labels, &it)));
+            running_clocks(subject, now)
+                .for_each(|sample| add(sample.metric, make(&encoded.shared_labels, &sample)));
         }
         for (index, published) in (0..).zip(report.quotas.values()) {
             published.encoded.spans().for_each(|(metric, span)| add(metric, Lines::Quotas(index, span)));
         }
-        fleet_samples(report).iter().chain(report.samples.iter()).for_each(|it| add(it.metric, make("", it)));
+        fleet_samples(report)
+            .iter()
+            .chain(report.samples.iter())
+            .for_each(|sample| add(sample.metric, make("", sample)));
 
         Self {
             subjects: report.subjects.values().cloned().collect(),

@@ -5,7 +5,7 @@ use crate::config::Config;
 use crate::core::causes::{Catalogue, Placeholder};
 use crate::core::registry::Registry;
 use crate::core::report::Metric;
-use crate::core::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
+use crate::core::report::metric::{Declaration, QUOTA_LABELS, SUBJECT_LABELS};
 
 fn code(names: &[&str]) -> String {
     names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
@@ -13,11 +13,11 @@ fn code(names: &[&str]) -> String {
 
 pub fn metrics(registry: &Registry) -> String {
     let row = |metric: &Metric| {
-        let it = metric.declaration();
-        let own = if it.labels == QUOTA_LABELS { "Q".to_owned() } else { code(it.labels) };
-        let labels: Vec<_> =
-            [if it.of_subject { "S" } else { "" }, &own].into_iter().filter(|it| !it.is_empty()).collect();
-        format!("| `{}` | {} | {} |\n", it.name, labels.join(", "), it.help)
+        let Declaration { name, of_subject, labels, help, .. } = metric.declaration();
+        let own = if *labels == QUOTA_LABELS { "Q".to_owned() } else { code(labels) };
+        let parts = [if *of_subject { "S" } else { "" }, &own];
+        let labels: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        format!("| `{name}` | {} | {help} |\n", labels.join(", "))
     };
     let values: String = registry
         .placeholders()

@@ -121,7 +121,7 @@ mod tests {
             for entry in walkdir::WalkDir::new(root.join(folder))
                 .into_iter()
                 .flatten()
-                .filter(|it| it.file_type().is_file())
+                .filter(|entry| entry.file_type().is_file())
             {
                 let hidden = entry.file_name().to_string_lossy().starts_with('.');
                 let generated = files.iter().any(|(name, _)| root.join(name) == entry.path());

@@ -41,10 +41,10 @@ pub fn outputs(report: &Report, now: Timestamp) -> String {
     let (scrape, mut series) = (metrics::render(report, now), HashSet::new());
     for line in scrape.split_terminator('\n').filter(|line| !line.starts_with("# ")) {
         assert!(SAMPLE.is_match(line), "not a valid sample: {line}");
-        assert!(series.insert(line.rsplit_once(' ').map(|it| it.0)), "a series is there twice: {line}");
+        assert!(series.insert(line.rsplit_once(' ').map(|split| split.0)), "a series is there twice: {line}");
     }
     let (text, json) = (terminal::render(report, now), json::render(report, now));
-    let steers = |it: char| it == '\u{202e}' || it.is_control() && !"\n\x1b".contains(it);
+    let steers = |char: char| char == '\u{202e}' || char.is_control() && !"\n\x1b".contains(char);
     assert!(!text.contains(steers) && !text.contains("\x1b]"), "the terminal can be steered: {text:?}");
     assert!(json.starts_with('{'));
     [scrape.as_str(), &text, &json].concat()

@@ -51,7 +51,7 @@ fn text(data: &[u8]) {
 
 fn logs(data: &[u8]) {
     let (text, mut run) = (String::from_utf8_lossy(data), RunParser::default());
-    let mut parsers = [CAPO, CAAS_OPERATOR].map(|it| LogParser::new(Some(it)));
+    let mut parsers = [CAPO, CAAS_OPERATOR].map(|controller| LogParser::new(Some(controller)));
     for line in text.lines() {
         parsers.iter_mut().for_each(|parser| parser.line(line, NOW, &mut Vec::new()));
         run.line(line);
@@ -82,7 +82,7 @@ fn archive(data: &[u8]) {
 fn bundle(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     let Ok(bundle) =
-        Bundle::open(split(&text).into_iter().map(|(name, it)| (name.into(), it.into())).collect())
+        Bundle::open(split(&text).into_iter().map(|(name, text)| (name.into(), text.into())).collect())
     else {
         return;
     };

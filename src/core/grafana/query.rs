@@ -30,7 +30,9 @@ pub fn copy_label(query: &str, from: &str, to: &str) -> String {
 pub fn in_stage_order(registry: &Registry, query: &str) -> String {
     let mut query = format!(r#"label_join({query}, "order", "/", "platform", "stage")"#);
     for place in 0..registry.platforms().map(|platform| platform.stages.len()).max().unwrap_or(0) {
-        let stages = registry.platforms().filter_map(|it| Some((it.name, it.stages.get(place)?.0.name())));
+        let stages = registry
+            .platforms()
+            .filter_map(|platform| Some((platform.name, platform.stages.get(place)?.0.name())));
         let stages: Vec<_> = stages.map(|(platform, stage)| format!("{platform}/{stage}")).collect();
         query = format!(
             r#"label_replace({query}, "order", "{:02}", "order", "{}")"#,
@@ -71,7 +73,7 @@ impl Queries {
             |label: &String| labels.contains(&label.as_str()) || self.site_label.as_ref() == Some(label);
         let filters = self.filters.iter().filter(|(label, _)| applies(label)).map(|(_, matcher)| &**matcher);
         let all = [&*self.selector].into_iter().chain(filters).chain([matchers]);
-        format!("{name}{{{}}}", all.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", "))
+        format!("{name}{{{}}}", all.filter(|matcher| !matcher.is_empty()).collect::<Vec<_>>().join(", "))
     }
 
     /// For `by` and `on`: the site's label, then `labels`.

@@ -147,7 +147,7 @@ impl<'a> Table<'a> {
         let names: Vec<_> = self.columns.iter().map(|column| self.field(column.source)).collect();
         let places: Map<_, _> = names.iter().cloned().zip((0..).map(Value::from)).collect();
         let titles: Map<_, _> =
-            names.iter().cloned().zip(self.columns.iter().map(|it| it.title.into())).collect();
+            names.iter().cloned().zip(self.columns.iter().map(|column| column.title.into())).collect();
         let merge = (self.queries.len() > 1).then(|| json!({"id": "merge", "options": {}}));
         let transformations = merge.into_iter().chain([
             json!({"id": "sortBy", "options": {"sort": [{"field": self.field(by), "desc": descending}]}}),

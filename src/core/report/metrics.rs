@@ -36,6 +36,10 @@ declare_metrics! {
         "When the root cause was first seen or, if its evidence has no time, when the subject last made progress.";
     CONDITION = "condition", subject, ["kind", "object", "condition", "status", "reason"],
         "1 if the condition is abnormal, 0 if it is normal, whichever of True and False that is for its type.";
+    REPLICAS_DESIRED = "replicas_desired", subject, ["role"],
+        "The Machines that are asked for, by role: control_plane or worker.";
+    REPLICAS_READY = "replicas_ready", subject, ["role"],
+        "The Machines that are ready, by role.";
 }
 
 declare_metrics! {

@@ -69,7 +69,7 @@ fn of_cause(queries: &Queries, catalogue: &Catalogue, cause: &Cause) -> Alert {
     };
     let matcher = match cause.code {
         // This also catches a site's cause for which the pack was not generated again.
-        UNKNOWN => format!(r#"cause!~"{}""#, any_of(catalogue.iter().filter(|it| it.code != UNKNOWN))),
+        UNKNOWN => format!(r#"cause!~"{}""#, any_of(catalogue.iter().filter(|other| other.code != UNKNOWN))),
         code => format!(r#"cause="{code}""#),
     };
     Alert {
@@ -87,8 +87,9 @@ fn of_cause(queries: &Queries, catalogue: &Catalogue, cause: &Cause) -> Alert {
 fn degraded(queries: &Queries, catalogue: &Catalogue) -> Alert {
     let causes: Vec<_> = catalogue.iter().filter(|cause| escalates(cause)).collect();
     let by_cause = |text: fn(&Cause) -> String| -> String {
-        let branch =
-            |it: &&Cause| format!(r#"{{{{ if eq $labels.cause "{}" }}}}{}{{{{ end }}}}"#, it.code, text(it));
+        let branch = |other: &&Cause| {
+            format!(r#"{{{{ if eq $labels.cause "{}" }}}}{}{{{{ end }}}}"#, other.code, text(other))
+        };
         causes.iter().map(branch).collect()
     };
     let meaning = by_cause(|cause| text::literal(&cause.meaning));

@@ -1,10 +1,12 @@
 //! The alerts that are not about one subject's incident: shared faults, quotas, and stagewatch's own sight.
 
-use super::records::{INCIDENT, QUOTA_RATIO, Queries, SHORTFALL, SOURCE_DOWN, UPGRADE_SHORTFALL, WIDESPREAD};
+use super::records::{
+    CONTROLLER_DOWN, INCIDENT, QUOTA_RATIO, Queries, SHORTFALL, SOURCE_DOWN, UPGRADE_SHORTFALL, WIDESPREAD,
+};
 use super::text::{self, ERROR, PLATFORM, SUBJECT_DASHBOARD, SUBJECT_PAGE, TITLE, numbered};
 use super::{Alert, CONTROLLER_UNAVAILABLE, QUOTA_ALERTS};
-use crate::core::causes::codes::{self, CONTROLLER_DOWN};
-use crate::core::causes::{Catalogue, Severity};
+use crate::core::causes::{Catalogue, Severity, codes};
+use crate::core::registry::{PartialView, Registry};
 
 const PROJECT: &str = "{{ or $labels.project_name $labels.project_id }}";
 const QUOTA: &str = "{{ $labels.openstack_service }} quota for {{ $labels.resource }}";
@@ -18,8 +20,12 @@ const SHOW_QUOTA: (&str, &str) = (
 );
 
 pub fn alerts(queries: &Queries, catalogue: &Catalogue) -> Vec<Alert> {
-    let mut alerts =
-        vec![widespread(queries), controller(queries, catalogue), source(queries), absent(queries)];
+    let mut alerts = vec![
+        widespread(queries),
+        controller(queries, catalogue),
+        source(queries, catalogue.registry()),
+        absent(queries),
+    ];
     alerts.extend(quotas(queries));
     alerts.extend(shortfalls(queries));
     alerts
@@ -108,20 +114,23 @@ fn controller(queries: &Queries, catalogue: &Catalogue) -> Alert {
 }
 
 /// One alert for all the services of a cloud, and one for all that is read through the Kubernetes API.
-fn source(queries: &Queries) -> Alert {
+fn source(queries: &Queries, registry: &Registry) -> Alert {
     let through_api = "kubernetes_.+|controllers|controller_logs|workload_clusters|cluster_credentials";
     let behind = format!(
         r#"{SOURCE_DOWN}{{source=~"{through_api}"}} and on ({}) {SOURCE_DOWN}{{source="kubernetes"}}"#,
         queries.by(&["job"])
     );
-    // An expired login, a stopped clusterd or a lost controller silences tools, and has an alert of its own.
-    let explained = format!(
-        r#"{SOURCE_DOWN}{{source=~"sunbeam/.+"}} and on ({}) {}"#,
-        queries.by(&["job"]),
-        queries.degraded("sunbeam")
-    );
+    // What silences such a source has an alert of its own.
+    let unless_explained = |view: &PartialView| {
+        let (sources, degraded) = (view.silenced_sources, queries.degraded(view.platform));
+        format!(
+            r#" unless ({SOURCE_DOWN}{{source=~"{sources}"}} and on ({}) {degraded})"#,
+            queries.by(&["job"])
+        )
+    };
+    let explained: String = registry.partial_views().map(unless_explained).collect();
     let each = format!(
-        r#"label_replace({SOURCE_DOWN} unless ({behind}) unless ({explained}), "upstream", "$1", "source", "(.+)")"#
+        r#"label_replace({SOURCE_DOWN} unless ({behind}){explained}, "upstream", "$1", "source", "(.+)")"#
     );
     let named = format!(r#"label_replace({each}, "upstream", "$1", "source", "(openstack/.+)/.+")"#);
     let services =

@@ -5,8 +5,8 @@
 
 use super::causes::escalates;
 use crate::config::Alerts;
-use crate::core::causes::UNKNOWN;
-use crate::core::causes::{Catalogue, Cause};
+use crate::core::causes::{Catalogue, Cause, UNKNOWN};
+use crate::core::registry::Registry;
 use crate::core::report::metric::{QUOTA_LABELS, SUBJECT_LABELS};
 use crate::core::report::{Metric, metrics};
 use crate::core::settings::Span;
@@ -30,18 +30,6 @@ const CANDIDATE: &str = "stagewatch:widespread_candidate:seconds";
 
 /// The sources without which subjects can be missing altogether.
 const SUBJECT_SOURCES: &str = "kubernetes|openstack/.+/(magnum|keystone)";
-
-/// Each Sunbeam node sees only its own services, and Kubernetes or Ceph only if it runs them. The others see what
-/// follows from a fault there, so the first of these that any node reports is the incident.
-const SUNBEAM_DEPTHS: [&str; 7] = [
-    r#"cause="service_failed", stage="cluster""#,
-    r#"cause="member_offline""#,
-    r#"cause=~"load_balancer_unavailable|kubernetes_not_ready""#,
-    r#"cause="ceph_unhealthy""#,
-    r#"cause=~"pod_unschedulable|image_pull_failed|service_failed""#,
-    r#"cause!~"unknown|controller_down|juju_session_expired""#,
-    r#"cause!="juju_session_expired""#,
-];
 
 /// A cause that is not definite shows only when a budget has run out, so its first evidence is older.
 const SLOW_CAUSE: Span = Span::minutes(60);
@@ -104,11 +92,13 @@ impl<'a> Queries<'a> {
     }
 
     pub fn records(&self, catalogue: &Catalogue) -> Vec<(String, String)> {
-        let incidents = [self.incidents(), self.widespread(catalogue), self.remainder(catalogue)].concat();
+        let incidents =
+            [self.incidents(catalogue.registry()), self.widespread(catalogue), self.remainder(catalogue)]
+                .concat();
         [incidents, self.quotas(), self.infrastructure()].concat()
     }
 
-    fn incidents(&self) -> Vec<(String, String)> {
+    fn incidents(&self, registry: &Registry) -> Vec<(String, String)> {
         let (subject, per_job) = (self.subject(&[]), self.subject(&["job"]));
         let cause = format!(
             "max by ({}) ({})",
@@ -125,9 +115,18 @@ impl<'a> Queries<'a> {
             format!("unless on ({subject}) {judged}\n  unless on ({}) ({sighted})", self.by(&["job"]));
 
         // One replica may have read a log that the other has not.
-        let known = format!(r#"{CAUSE}{{platform!="sunbeam", cause!="{UNKNOWN}"}}"#);
-        let by_depth = SUNBEAM_DEPTHS.map(|depth| format!(r#"{CAUSE}{{platform="sunbeam", {depth}}}"#));
-        let known = [[known].as_slice(), &by_depth].concat().join(&format!("\n  or on ({subject}) "));
+        let others: String =
+            registry.partial_views().map(|view| format!(r#"platform!="{}", "#, view.platform)).collect();
+        let mut by_depth = vec![format!(r#"{CAUSE}{{{others}cause!="{UNKNOWN}"}}"#)];
+        for view in registry.partial_views() {
+            let platform = view.platform;
+            by_depth.extend(
+                view.deepest_first
+                    .iter()
+                    .map(|depth| format!(r#"{CAUSE}{{platform="{platform}", {depth}}}"#)),
+            );
+        }
+        let known = by_depth.join(&format!("\n  or on ({subject}) "));
         let incident = format!(
             "max by ({}) ({known}\n  or on ({subject}) {CAUSE})",
             self.subject(&["stage", "cause", "scope"])
@@ -171,7 +170,8 @@ impl<'a> Queries<'a> {
         let since =
             format!("min by ({subject}) (last_over_time({}[{window}]))", self.raw(metrics::CAUSE_SINCE, ""));
         let recent = |definite: bool, delay: Span| {
-            let codes = any_of(catalogue.iter().filter(|it| it.from_cloud && it.definite == definite));
+            let codes =
+                any_of(catalogue.iter().filter(|cause| cause.from_cloud && cause.definite == definite));
             let age = (settings.widespread_window.0 + delay.0).as_secs();
             format!(r#"({INCIDENT}{{cause=~"{codes}"}} and on ({subject}) time() - {since} <= {age})"#)
         };

@@ -98,7 +98,7 @@ pub fn numbered(steps: &[(&str, &str)]) -> String {
 pub fn ignore(registry: &Registry, causes: &[&Cause]) -> String {
     let mut texts: Vec<(&str, Vec<&str>)> = Vec::new();
     for platform in
-        registry.platforms().filter(|platform| causes.iter().any(|it| it.occurs_on(platform.name)))
+        registry.platforms().filter(|platform| causes.iter().any(|cause| cause.occurs_on(platform.name)))
     {
         match texts.iter_mut().find(|(text, _)| *text == platform.ignore) {
             Some((_, names)) => names.push(platform.name),

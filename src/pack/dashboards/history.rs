@@ -87,7 +87,7 @@ fn finished_within(queries: &Queries, span: &str) -> String {
     let stage = queries.subject(&["stage"]);
     let [duration, running, complete] =
         [metrics::STAGE_DURATION, metrics::STAGE_STARTED, metrics::STAGE_COMPLETE]
-            .map(|it| queries.series(it, ""));
+            .map(|metric| queries.series(metric, ""));
     format!("{duration} unless on {stage} ({running} or {complete} offset {span} == 1)")
 }
 

@@ -10,7 +10,6 @@ use crate::core::grafana::query::{Queries, in_stage_order, level};
 use crate::core::grafana::table::{self, Table, label, value};
 use crate::core::grafana::{self, Context, Dashboard, links};
 use crate::core::report::{State, metrics};
-use crate::platforms::openstack::dashboard as quota;
 
 pub const DASHBOARD: Dashboard = Dashboard {
     position: 20,
@@ -34,7 +33,6 @@ fn fill(context: &Context, board: &mut Board) {
     board.row(10, [(12, stage_timeline(context, queries)), (12, stages(context, queries))]);
     board.row(9, [(24, conditions(context, queries))]);
     context.add_platform_rows(grafana::SUBJECT, board);
-    board.row(9, [(15, quotas(context, queries)), (9, shortfall(context, queries))]);
 }
 
 fn summary(context: &Context, queries: &Queries) -> Panel {
@@ -142,23 +140,5 @@ fn conditions(context: &Context, queries: &Queries) -> Panel {
             label("status", "Status").width(100),
             label("reason", "Reason"),
         ])
-        .highest_first()
-}
-
-fn quotas(context: &Context, queries: &Queries) -> Panel {
-    // Without the matcher, a subject with no project would match any quota that lacks the label too.
-    let subject = queries.series(metrics::SUBJECT_INFO, r#"project_id!="""#);
-    let only = format!(" and on {} {subject}", queries.labels(&["project_id"]));
-    let description =
-        "The limited quotas of the subject's project, fullest first. Empty if its project is not known.";
-    quota::usage(Table::new(context, "Quotas of its project", description), context, queries, &only)
-}
-
-fn shortfall(context: &Context, queries: &Queries) -> Panel {
-    let description = "What the subject has yet to create, less what its project has left. Empty if it fits.";
-    Table::new(context, "Short of quota", description)
-        .query(queries.merged(metrics::QUOTA_SHORTFALL))
-        .columns(quota::resource())
-        .columns([value(0, "Short by", COUNT)])
         .highest_first()
 }

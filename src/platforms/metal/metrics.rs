@@ -2,7 +2,6 @@
 
 use crate::core::report::metric::declare_metrics;
 pub use crate::core::report::metrics::*;
-pub use crate::platforms::capi::metrics::{REPLICAS_DESIRED, REPLICAS_READY};
 
 declare_metrics! {
     ALL at 20;

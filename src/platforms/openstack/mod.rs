@@ -14,6 +14,7 @@ pub mod requests;
 pub mod services;
 pub mod settings;
 mod sources;
+mod subject_panels;
 #[cfg(test)]
 mod tests;
 
@@ -40,6 +41,7 @@ static DECLARATIONS: Declarations = Declarations {
         text: include_str!("causes.yaml"),
     }],
     dashboards: &[dashboard::DASHBOARD],
+    dashboard_rows: &[subject_panels::ROWS],
     codes: codes::ALL,
     placeholders: placeholders::ALL,
     ..Declarations::NONE

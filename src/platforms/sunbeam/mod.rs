@@ -1,5 +1,6 @@
 //! Canonical OpenStack (Sunbeam). stagewatch runs on a node of the deployment, and asks that node's own tools.
 
+mod alerting;
 mod bundle;
 mod codes;
 mod config;
@@ -42,6 +43,7 @@ static DECLARATIONS: Declarations = Declarations {
     codes: codes::ALL,
     placeholders: placeholders::ALL,
     dashboards: &[dashboard::DASHBOARD],
+    partial_views: &[alerting::NODE_VIEW],
     ..Declarations::NONE
 };
 

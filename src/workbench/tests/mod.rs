@@ -27,7 +27,7 @@ impl Case {
         let files = WalkDir::new(path.join(input)).sort_by_file_name().into_iter().flatten();
         let read =
             |path: &Path| (path.to_string_lossy().into_owned(), std::fs::read_to_string(path).unwrap());
-        let files = files.filter(|it| it.path().is_file()).map(|it| read(it.path())).collect();
+        let files = files.filter(|entry| entry.path().is_file()).map(|entry| read(entry.path())).collect();
         Self { path, now: now.parse().unwrap(), files }
     }
 

@@ -6,18 +6,19 @@ use serde_json::Value;
 
 use super::{Case, cases, checks};
 use crate::core::engine::Update;
-use crate::core::facts::Fact;
+use crate::core::facts::{Fact, Kind};
 use crate::core::report::{Report, Subject};
 use crate::core::scrub;
+use crate::core::text::without_nulls;
 
 fn subjects(report: &Report) -> Vec<&Subject> {
     report.worst_first()
 }
 
 fn verdicts(report: &Report) -> Vec<String> {
-    let one = |it: &Subject| {
-        let cause = it.cause.as_ref().map(|cause| (&cause.code, &cause.object, &cause.detail));
-        format!("{} {:?} {:?} {cause:?}", it.identity.title(), it.state, it.stage)
+    let one = |subject: &Subject| {
+        let cause = subject.cause.as_ref().map(|cause| (&cause.code, &cause.object, &cause.detail));
+        format!("{} {:?} {:?} {cause:?}", subject.identity.title(), subject.state, subject.stage)
     };
     subjects(report).into_iter().map(one).collect()
 }
@@ -61,8 +62,9 @@ fn documents(text: &str) -> Option<Vec<Value>> {
         Ok(json) => vec![json],
         Err(_) => crate::core::text::yaml_documents(text).into_iter().collect::<Result<_, _>>().ok()?,
     };
-    let is_known =
-        |it: &Value| ["apiVersion", "uuid", "nodes", "model"].iter().any(|key| it.get(key).is_some());
+    let is_known = |document: &Value| {
+        ["apiVersion", "uuid", "nodes", "model"].iter().any(|key| document.get(key).is_some())
+    };
     Some(parsed).filter(|all| !all.is_empty() && all.iter().all(is_known))
 }
 
@@ -84,7 +86,10 @@ fn scrubbed(case: &Case) -> Case {
     let files = case.files.iter().map(|(name, text)| {
         let is_of_job = [".run.log", ".clone.log", ".inventory.log"].iter().any(|end| name.ends_with(end));
         let text = if let Some(mut documents) = documents(text) {
-            documents.iter_mut().filter(|it| it.get("apiVersion").is_some()).for_each(scrub::objects::prune);
+            documents
+                .iter_mut()
+                .filter(|document| document.get("apiVersion").is_some())
+                .for_each(scrub::objects::prune);
             documents.iter_mut().for_each(|document| scrub::document(document, &[]));
             joined(&documents)
         } else if is_of_job {
@@ -108,6 +113,33 @@ fn what_a_bundle_leaves_out_changes_no_verdict() {
 }
 
 #[test]
+fn a_bundle_keeps_every_field_that_a_kinds_parser_reads() {
+    crate::platforms::built_in();
+    let mut kinds_checked = std::collections::BTreeSet::new();
+    for case in cases() {
+        for document in case.files.iter().filter_map(|(_, text)| documents(text)).flatten() {
+            for object in document["items"].as_array().cloned().unwrap_or_else(|| vec![document.clone()]) {
+                let names = object["apiVersion"].as_str().zip(object["kind"].as_str());
+                let Some(kind) = names.and_then(|(version, name)| Kind::find(version, name)) else {
+                    continue;
+                };
+                let mut pruned = object.clone();
+                scrub::objects::prune(&mut pruned);
+                for kind in kind.subsets().into_iter().chain([kind]) {
+                    // Private values are left out on purpose, and do not show when a fact is printed.
+                    let parsed = |object: &Value| {
+                        format!("{:?}", kind.parse(without_nulls(object.clone()).to_string().as_bytes()))
+                    };
+                    assert_eq!(parsed(&pruned), parsed(&object), "{:?}", case.path);
+                    kinds_checked.insert(kind);
+                }
+            }
+        }
+    }
+    assert!(kinds_checked.len() > 20, "only {kinds_checked:?} were met");
+}
+
+#[test]
 fn a_planted_secret_is_in_no_output_and_no_bundle() {
     const FORMS: &[&str] = &[
         "password=SECRET",
@@ -126,7 +158,7 @@ fn a_planted_secret_is_in_no_output_and_no_bundle() {
         let salted = case.with_texts(|text| match documents(text) {
             Some(mut documents) => {
                 let mut plant = |name: &str, text: &mut String| {
-                    if PROSE.split(' ').any(|it| it == name) && !text.is_empty() {
+                    if PROSE.split(' ').any(|field| field == name) && !text.is_empty() {
                         *text = format!("{text} {}", secret());
                     }
                 };

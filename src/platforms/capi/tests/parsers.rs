@@ -3,7 +3,6 @@
 use crate::core::facts::logs::LogParser;
 use crate::core::facts::{Key, Occurrence};
 use crate::platforms::capi::controllers::CAPO;
-use crate::platforms::capi::facts::addon::parse;
 use crate::platforms::capi::kinds;
 
 const OBJECT: &str = r#"controllerKind="OpenStackServer" OpenStackServer="x/y" namespace="ns" name="cp-1""#;
@@ -59,5 +58,5 @@ fn a_missing_kind_is_about_the_controller() {
 #[test]
 fn a_malformed_field_is_named_and_its_value_is_not_quoted() {
     let json = br#"{"metadata": {"name": "a"}, "spec": {"replicas": "hunter2"}}"#;
-    assert_eq!(parse(kinds::MACHINE_DEPLOYMENT, json).unwrap_err(), "spec.replicas: expected u32");
+    assert_eq!(kinds::MACHINE_DEPLOYMENT.parse(json).unwrap_err(), "spec.replicas: expected u32");
 }
