@@ -94,10 +94,14 @@ impl Catalog {
     }
 
     /// The base URL of a service that may be its cloud's only one, beside Keystone. The catalog then has no region,
-    /// and an endpoint in any will do. Only the service's first type can be overridden.
+    /// and an endpoint in any will do. The catalog's first endpoint of any of the service's types is taken, and only
+    /// the first type can be overridden.
     pub fn url_of_standalone(&self, service: &ServiceSpec) -> Option<String> {
         let overridden = service.types.first().and_then(|service_type| self.override_of(service_type));
-        let listed = endpoints_of(&self.entries, service.types)
+        let entries =
+            self.entries.iter().filter(|entry| service.types.contains(&entry.service_type.as_str()));
+        let listed = entries
+            .flat_map(|entry| &entry.endpoints)
             .find(|endpoint| self.region.is_empty() || endpoint.serves(&self.region));
         let url = overridden.or(listed.map(|endpoint| &endpoint.url))?;
         Some(versioned(url, service.version))
