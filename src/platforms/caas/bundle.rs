@@ -1,4 +1,4 @@
-//! The logs of CaaS job pods, and ARA's playbooks.
+//! Writes the logs of CaaS job pods and ARA's playbooks into a bundle, and reads them back.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -6,18 +6,18 @@ use serde_json::{Value, json};
 
 use super::facts::Run;
 use super::facts::run::RunParser;
-use super::facts::task::{self, Failure};
+use super::facts::task::{self, TaskFailure};
 use super::kinds;
 use super::settings::CaasSettings;
 use crate::core::engine::Update;
 use crate::core::facts::{Key, Object, Str, bounded};
 use crate::core::scrub;
-use crate::platforms::integration::bundle::{BundlePart, Contents, Draft};
+use crate::platforms::integration::bundle::{BundlePart, Contents, Draft, Taken};
 
-/// What a document is, as the index says it.
-#[derive(Clone, Serialize, Deserialize)]
+/// What a document is, as the bundle's index describes it.
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "holds", rename_all = "snake_case")]
-pub enum Holds {
+enum Description {
     JobLog { namespace: Str, job: Str, pod: Str, container: Str, ended: bool },
     Playbook { namespace: Str, job: Str, link: Option<String> },
 }
@@ -27,106 +27,111 @@ pub struct RunsPart;
 impl BundlePart for RunsPart {
     fn write(&self, draft: &mut Draft) {
         draft.add_enabled(CaasSettings::of(draft.settings));
-        write_runs(draft);
+        let store = draft.store;
+        let runs = |kind| store.of_kind(kind).filter_map(|object| Some((object, object.body::<Run>()?)));
+        for (object, run) in runs(kinds::JOB_LOG) {
+            write_job_log(draft, object, run);
+        }
+        for (object, run) in runs(kinds::PLAYBOOK) {
+            write_playbook(draft, &object.key, run);
+        }
     }
 
     fn read(&self, contents: &mut Contents) -> Result<Vec<Update>> {
-        contents.settings.of_platforms.insert(contents.enabled::<CaasSettings>()?);
-        let mut objects = Vec::new();
-        for taken in contents.take() {
-            let unreadable = taken.document.error.clone();
-            objects.push(match &taken.holds {
-                Holds::JobLog { namespace, job, pod, container, ended } => {
-                    let run = Run { unreadable, ..job_log(taken.text, pod, *ended) };
-                    run.into_object(Run::log_key(namespace, pod, container), job)
-                }
-                Holds::Playbook { namespace, job, link } => {
-                    let run = Run { unreadable, link: link.clone(), ..playbook(&taken.json()?) };
-                    run.into_object(Key::new(kinds::PLAYBOOK, namespace, job), job)
-                }
-            });
-        }
+        let settings = contents.enabled::<CaasSettings>()?;
+        contents.settings.of_platforms.insert(settings);
+        let objects: Vec<_> = contents.take().iter().map(read_document).collect::<Result<_>>()?;
         Ok(vec![Update::objects(objects)])
     }
 }
 
-fn write_runs(draft: &mut Draft) {
-    let runs = |kind| draft.store.of_kind(kind).filter_map(|it: &Object| Some((it, it.run()?)));
-    let (logs, playbooks): (Vec<_>, Vec<_>) =
-        (runs(kinds::JOB_LOG).collect(), runs(kinds::PLAYBOOK).collect());
-    for (Object { key, member_of, .. }, run) in logs {
-        let lines = draft.recording.logs.get(key).into_iter().flat_map(|log| &log.lines);
-        let text = scrub::logs::text(lines.map(String::as_str), &draft.private_values(Some(&key.namespace)));
-        let holds = Holds::JobLog {
-            namespace: key.namespace.clone(),
-            job: member_of.clone().unwrap_or_default(),
-            pod: run.pod.clone(),
-            container: key.name.rsplit('.').next().unwrap_or_default().into(),
-            ended: run.complete,
-        };
-        draft.add(
-            &format!("jobs/{}_{}.log", key.namespace, key.name),
-            holds,
-            text,
-            run.unreadable.as_deref(),
-        );
-    }
-    for (Object { key, .. }, run) in playbooks {
-        let mut document = as_playbook(run);
-        scrub::document(&mut document, &draft.private_values(Some(&key.namespace)));
-        let holds = Holds::Playbook {
-            namespace: key.namespace.clone(),
-            job: key.name.clone(),
-            link: run.link.clone(),
-        };
-        let name = format!("ara/{}_{}.json", key.namespace, key.name);
-        draft.add(&name, holds, format!("{document:#}\n"), run.unreadable.as_deref());
-    }
+fn write_job_log(draft: &mut Draft, object: &Object, run: &Run) {
+    let key = &object.key;
+    let lines = draft.recording.logs.get(key).into_iter().flat_map(|log| &log.lines);
+    let text = scrub::logs::text(lines.map(String::as_str), &draft.private_values(Some(&key.namespace)));
+    let description = Description::JobLog {
+        namespace: key.namespace.clone(),
+        job: object.member_of.clone().unwrap_or_default(),
+        pod: run.pod.clone(),
+        container: Run::container_in(key).into(),
+        ended: run.complete,
+    };
+    let name = format!("jobs/{}_{}.log", key.namespace, key.name);
+    draft.add(&name, description, text, run.unreadable.as_deref());
+}
+
+fn write_playbook(draft: &mut Draft, key: &Key, run: &Run) {
+    let mut document = playbook_to_json(run);
+    scrub::document(&mut document, &draft.private_values(Some(&key.namespace)));
+    let description = Description::Playbook {
+        namespace: key.namespace.clone(),
+        job: key.name.clone(),
+        link: run.link.clone(),
+    };
+    let name = format!("ara/{}_{}.json", key.namespace, key.name);
+    draft.add(&name, description, format!("{document:#}\n"), run.unreadable.as_deref());
+}
+
+fn read_document(taken: &Taken<Description>) -> Result<Object> {
+    let unreadable = taken.document.error.clone();
+    Ok(match &taken.holds {
+        Description::JobLog { namespace, job, pod, container, ended } => {
+            let mut parser = RunParser::default();
+            taken.text.lines().for_each(|line| parser.line(line));
+            let run = Run { unreadable, ..parser.snapshot(pod, *ended) };
+            run.into_object(Run::log_key(namespace, pod, container), job)
+        }
+        Description::Playbook { namespace, job, link } => {
+            let run = Run { unreadable, link: link.clone(), ..playbook_from_json(&taken.json()?) };
+            run.into_object(Key::new(kinds::PLAYBOOK, namespace, job), job)
+        }
+    })
 }
 
 /// What was read of a playbook, its last task and its failed result, under ARA's names.
-fn as_playbook(run: &Run) -> Value {
-    let status = match (run.recapped, &run.failure) {
+fn playbook_to_json(run: &Run) -> Value {
+    let status = match (run.has_recap, &run.failure) {
         (false, _) => "running",
         (true, Some(_)) => "failed",
         (true, None) => "completed",
     };
-    let result = |failure: &Failure| {
+    let playbook = if run.has_playbook {
+        json!({"controller": run.pod, "status": status, "started": run.started})
+    } else {
+        Value::Null
+    };
+    let result = run.failure.as_ref().map(|failure| {
         json!({
             "status": if failure.unreachable { "unreachable" } else { "failed" },
             "task": {"name": failure.task},
             "host": {"name": failure.host},
             "content": {"msg": failure.message},
         })
-    };
-    json!({
-        "playbook": run.playing.then(|| json!({"controller": run.pod, "status": status, "started": run.began})),
-        "task": run.task.as_ref().map(|name| json!({"name": name})),
-        "result": run.failure.as_ref().map(result),
-    })
+    });
+    let last_task = run.task.as_ref().map(|name| json!({"name": name}));
+    json!({"playbook": playbook, "task": last_task, "result": result})
 }
 
-pub fn playbook(document: &Value) -> Run {
-    let name = |value: &Value| value.as_str().map(task::name);
+fn playbook_from_json(document: &Value) -> Run {
+    let name = |value: &Value| value.as_str().map(task::bounded_name);
     let (playbook, result) = (&document["playbook"], &document["result"]);
-    Run {
-        pod: name(&playbook["controller"]).unwrap_or_default(),
-        playing: playbook.is_object(),
-        began: playbook["started"].as_str().and_then(|time| time.parse().ok()),
-        task: name(&document["task"]["name"]),
-        failure: result.is_object().then(|| Failure {
+    let failure = if result.is_object() {
+        Some(TaskFailure {
             task: name(&result["task"]["name"]).unwrap_or_default(),
             host: name(&result["host"]["name"]).unwrap_or_default(),
             message: bounded(result["content"]["msg"].as_str().unwrap_or_default()),
             unreachable: result["status"] == "unreachable",
-        }),
-        recapped: playbook["status"] == "failed" || playbook["status"] == "completed",
+        })
+    } else {
+        None
+    };
+    Run {
+        pod: name(&playbook["controller"]).unwrap_or_default(),
+        has_playbook: playbook.is_object(),
+        started: playbook["started"].as_str().and_then(|time| time.parse().ok()),
+        task: name(&document["task"]["name"]),
+        failure,
+        has_recap: playbook["status"] == "failed" || playbook["status"] == "completed",
         ..Run::default()
     }
-}
-
-pub fn job_log(text: &str, pod: &str, ended: bool) -> Run {
-    let mut parser = RunParser::default();
-    text.lines().for_each(|line| parser.line(line));
-    parser.snapshot(pod, ended)
 }

@@ -1,4 +1,4 @@
-//! The causes that the judgement of Azimuth CaaS names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of Azimuth CaaS names. Others in the catalogue are matched by an error's text.
 
 use crate::core::causes::declare_codes;
 

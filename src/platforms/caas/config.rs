@@ -26,6 +26,7 @@ impl Default for Caas {
 #[serde(default, deny_unknown_fields)]
 pub struct Ara {
     pub url: Option<String>,
+    /// The address for links, if a browser reaches ARA by another than `url`.
     pub public_url: Option<String>,
     pub username: Option<String>,
     pub password_file: Option<PathBuf>,
@@ -48,7 +49,7 @@ impl Default for Ara {
     }
 }
 
-/// Links are made from it, so it may hold no credentials.
+/// Links in alerts are made from ARA's address, so it may hold no credentials.
 fn is_plain_address(text: &str) -> bool {
     Url::parse(text).is_ok_and(|url| {
         let has_extras = url.query().is_some() || url.fragment().is_some() || url.authority().contains('@');

@@ -5,25 +5,23 @@ use crate::core::grafana::field::{COUNT, SECONDS};
 use crate::core::grafana::panel::Panel;
 use crate::core::grafana::query::Queries;
 use crate::core::grafana::table::{self, Table, label, value};
-use crate::core::grafana::{Context, Rows};
+use crate::core::grafana::{Context, FLEET, Rows};
 use crate::core::report::State;
 
-pub const ROWS: Rows = Rows {
-    dashboard: crate::core::grafana::FLEET,
-    add: |context, board| board.row(8, [(24, jobs(context, &board.queries))]),
-};
+pub const ROWS: Rows =
+    Rows { dashboard: FLEET, add: |context, board| board.row(8, [(24, jobs(context, &board.queries))]) };
 
 fn jobs(context: &Context, queries: &Queries) -> Panel {
     let attempts = queries.for_each_subject(metrics::JOB_ATTEMPTS, &["action"]);
-    let busy =
+    let not_ready =
         format!("({attempts} unless on {} {})", queries.subject(&[]), queries.in_state([State::Ready]));
-    let if_busy = |query: String| format!("{query} and on {} {busy}", queries.subject(&[]));
+    let if_not_ready = |query: String| format!("{query} and on {} {not_ready}", queries.subject(&[]));
     let description = "The newest Job of each Azimuth CaaS cluster that is not ready. At its deadline Kubernetes \
         deletes its pod. Empty where CaaS is not installed.";
     Table::new(context, "CaaS Jobs", description)
-        .query(table::with_status_page(&busy))
-        .query(if_busy(queries.for_each_subject(metrics::PHASE, &["phase", "cluster_type"])))
-        .query(if_busy(format!("{} - time()", queries.for_each_subject(metrics::JOB_DEADLINE, &[]))))
+        .query(table::with_status_page(&not_ready))
+        .query(if_not_ready(queries.for_each_subject(metrics::PHASE, &["phase", "cluster_type"])))
+        .query(if_not_ready(format!("{} - time()", queries.for_each_subject(metrics::JOB_DEADLINE, &[]))))
         .columns(table::subject(context))
         .columns([
             label("cluster_type", "Type"),

@@ -10,69 +10,78 @@ use crate::clients::files::{FileReader, Loader, SavedFile, workload_of};
 use crate::core::facts::head;
 use crate::core::facts::logs::split_prefix;
 
+/// What kubectl prints when it is asked for Clusters and their CRD is not installed.
 const NO_SUCH_TYPE: &[&str] = &[
     r#"doesn't have a resource type "clusters"#,
     "could not find the requested resource (get clusters.caas.azimuth.stackhpc.com",
 ];
+/// A key that every event of ansible-runner has.
+const RUNNER_EVENT_KEY: &str = r#""runner_ident""#;
 
 pub struct CaasFiles;
 
 impl FileReader for CaasFiles {
-    /// The failure is still worth its warning, so it is never taken.
     fn read_failure(&self, loader: &mut Loader, file: &SavedFile) -> bool {
-        if workload_of(file.path).is_none() {
-            note_failed_command(loader, head(file.text.trim(), 500));
+        let error = head(file.text.trim(), 500);
+        if workload_of(file.path).is_none() && NO_SUCH_TYPE.iter().any(|words| error.contains(words)) {
+            loader.note_crd(kinds::CAAS_CLUSTER, false);
         }
+        // The failed command is still worth the loader's warning.
         false
     }
 
     fn read_text(&self, loader: &mut Loader, file: &SavedFile) -> bool {
-        job_log(loader, file.path, file.name, file.text)
+        if let Some((pod, container)) = pod_and_container(file.name) {
+            let mut parser = RunParser::default();
+            for line in file.text.lines() {
+                let (_, text) = split_prefix(line);
+                parser.line(text);
+            }
+            let job = pod.rsplit_once('-').map_or(pod, |(job, _)| job);
+            loader.keep([parser.snapshot(pod, true).into_object(Run::log_key("", pod, container), job)]);
+            return true;
+        }
+        let is_misnamed_job_log =
+            file.name.ends_with(".log") && head(file.text, 1 << 16).contains(RUNNER_EVENT_KEY);
+        if is_misnamed_job_log {
+            loader.warn(
+                file.path,
+                "skipped, as its name does not say which pod it is from; name it POD.run.log",
+            );
+        }
+        is_misnamed_job_log
     }
 
     fn note_list(&self, loader: &mut Loader, path: &str, items: &[Value], item_kind: &str) {
-        note_list(loader, path, items, item_kind);
-    }
-}
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        let holds_only =
+            |kind: &str| items.iter().all(|item| item["kind"].as_str().unwrap_or(item_kind) == kind);
 
-/// Returns whether the file was `POD.CONTAINER.log` of a job pod.
-fn job_log(loader: &mut Loader, name: &str, file_name: &str, text: &str) -> bool {
-    let named = file_name.strip_suffix(".log").and_then(|stem| stem.rsplit_once('.'));
-    let Some((pod, container)) = named.filter(|(_, container)| [INVENTORY, CLONE, RUN].contains(container))
-    else {
-        let is_misnamed = file_name.ends_with(".log") && head(text, 1 << 16).contains(r#""runner_ident""#);
-        if is_misnamed {
-            loader.warn(name, "skipped, as its name does not say which pod it is from; name it POD.run.log");
+        // kubectl does not say what an empty list is of, and a list of pods may hold none of a Job. In both cases
+        // only the file's name shows that the kind was listed.
+        for (noun, kind) in [("job", kinds::JOB), ("pod", kinds::JOB_POD), ("lease", kinds::CAAS_LEASE)] {
+            let items_may_not_show_kind = items.is_empty() || kind == kinds::JOB_POD;
+            if items_may_not_show_kind && has_noun(file_name, noun) && holds_only(kind.name()) {
+                loader.mark_listed(kind);
+            }
         }
-        return is_misnamed;
-    };
-    let mut parser = RunParser::default();
-    text.lines().for_each(|line| parser.line(split_prefix(line).1));
-    let job = pod.rsplit_once('-').map_or(pod, |(job, _)| job);
-    let object = parser.snapshot(pod, true).into_object(Run::log_key("", pod, container), job);
-    loader.keep([object]);
-    true
-}
 
-fn note_failed_command(loader: &mut Loader, said: &str) {
-    if NO_SUCH_TYPE.iter().any(|words| said.contains(words)) {
-        loader.note_crd(kinds::CAAS_CLUSTER, false);
-    }
-}
-
-/// kubectl does not say what an empty list is of, and a list of pods may hold no job's. The file's name tells.
-fn note_list(loader: &mut Loader, name: &str, items: &[Value], item_kind: &str) {
-    let file_name = name.rsplit('/').next().unwrap_or(name);
-    let all_are = |kind: &str| items.iter().all(|item| item["kind"].as_str().unwrap_or(item_kind) == kind);
-    for (word, kind) in [("job", kinds::JOB), ("pod", kinds::JOB_POD), ("lease", kinds::CAAS_LEASE)] {
-        let is_named =
-            file_name.split(|it: char| !it.is_ascii_alphabetic()).any(|it| it.trim_end_matches('s') == word);
-        if is_named && all_are(kind.name()) && (items.is_empty() || kind == kinds::JOB_POD) {
-            loader.mark_listed(kind);
+        if holds_only("CustomResourceDefinition") && (!items.is_empty() || file_name.contains("crd")) {
+            let crd_name = kinds::CAAS_CLUSTER.qualified();
+            let is_installed = items.iter().any(|item| item["metadata"]["name"] == crd_name);
+            loader.note_crd(kinds::CAAS_CLUSTER, is_installed);
         }
     }
-    if all_are("CustomResourceDefinition") && (!items.is_empty() || file_name.contains("crd")) {
-        let is_there = items.iter().any(|item| item["metadata"]["name"] == kinds::CAAS_CLUSTER.qualified());
-        loader.note_crd(kinds::CAAS_CLUSTER, is_there);
-    }
+}
+
+/// The two names in `POD.CONTAINER.log`, if the container is one that job pods have.
+fn pod_and_container(file_name: &str) -> Option<(&str, &str)> {
+    let names = file_name.strip_suffix(".log")?.rsplit_once('.');
+    names.filter(|(_, container)| [INVENTORY, CLONE, RUN].contains(container))
+}
+
+/// Whether one of the words in a file's name is this noun or its plural.
+fn has_noun(file_name: &str, noun: &str) -> bool {
+    let mut words = file_name.split(|char: char| !char.is_ascii_alphabetic());
+    words.any(|word| word.trim_end_matches('s') == noun)
 }

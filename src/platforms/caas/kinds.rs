@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::facts::{PLATFORM, cluster, job, remarks};
+use super::facts::{PLATFORM, cluster, events, job};
 use crate::core::causes::ErrorSource;
 use crate::core::facts::kind::{BundleFields, Resource, declare_kinds};
+pub use crate::core::facts::kinds::{DEPLOYMENT, POD};
 use crate::core::registry::WatchGroup;
 use crate::core::scrub::before_quoted_object;
-pub use crate::platforms::openstack::kinds::*;
 
-/// Azimuth's Kubernetes clusters have Leases too, and those are not needed.
+/// Azimuth's Kubernetes clusters have Leases too, so nothing is watched unless the CaaS Cluster kind is served.
 pub const WATCH_GROUP: WatchGroup = WatchGroup {
     name: PLATFORM,
     kinds: &[CAAS_CLUSTER, CAAS_LEASE, JOB, JOB_POD],
@@ -17,8 +17,10 @@ pub const WATCH_GROUP: WatchGroup = WatchGroup {
     needs: None,
 };
 
-const ALPHA: &[&str] = &["v1alpha1"];
+const V1ALPHA1: &[&str] = &["v1alpha1"];
 const V1: &[&str] = &["v1"];
+const CLUSTERS: Resource = Resource::namespaced("caas.azimuth.stackhpc.com", "clusters", V1ALPHA1);
+const LEASES: Resource = Resource::namespaced("scheduling.azimuth.stackhpc.com", "leases", V1ALPHA1);
 
 declare_kinds! {
     ALL at 40;
@@ -32,42 +34,39 @@ declare_kinds! {
             prune: prune_cluster,
             quoted_in_events: true,
         },
-        ..KindSpec::served("Cluster", Resource::namespaced("caas.azimuth.stackhpc.com", "clusters", ALPHA), |_, json| {
-            cluster::cluster(json).map(Some)
+        ..KindSpec::served("Cluster", CLUSTERS, |_, json| {
+            cluster::parse_cluster(json).map(Some)
         })
     };
     CAAS_LEASE = KindSpec {
         stored_name: "CaasLease",
         in_bundle: BundleFields::with_spec(&["startsAt"]),
-        ..KindSpec::served("Lease", Resource::namespaced("scheduling.azimuth.stackhpc.com", "leases", ALPHA), |_, json| {
-            cluster::lease(json).map(Some)
+        ..KindSpec::served("Lease", LEASES, |_, json| {
+            cluster::parse_lease(json).map(Some)
         })
     };
     /// The label keeps the watch from carrying every Job of the management cluster.
     JOB = KindSpec {
-        keeps_errors: remarks::may_be_ours,
+        keeps_errors: events::may_be_of_operator,
         error_source: ErrorSource::Platform(PLATFORM),
         in_bundle: BundleFields::with_spec(&["activeDeadlineSeconds"]),
         ..KindSpec::served(
             "Job",
             Resource { label_selector: Some(job::CLUSTER_LABEL), ..Resource::namespaced("batch", "jobs", V1) },
-            |_, json| job::job(json),
+            |_, json| job::parse_job(json),
         )
     };
     JOB_POD = KindSpec {
         stored_name: "JobPod",
         subset_of: Some(POD),
-        keeps_errors: remarks::may_be_ours,
-        event_outcome: |event| {
-            let pod = &event.involved_object;
-            remarks::pod_step(&pod.name, &event.reason, &pod.field_path, &event.message)
-        },
+        keeps_errors: events::may_be_of_operator,
+        event_outcome: events::pod_step,
         error_source: ErrorSource::Platform(PLATFORM),
         in_bundle: BundleFields::with_spec(&["containers", "name", "nodeName"]),
         ..KindSpec::served(
             "Pod",
             Resource { label_selector: Some(job::JOB_LABEL), ..Resource::namespaced("", "pods", V1) },
-            |_, json| job::pod(json),
+            |_, json| job::parse_pod(json),
         )
     };
     /// What the log of one container of a job pod shows.
@@ -76,7 +75,8 @@ declare_kinds! {
     PLAYBOOK = KindSpec::external("Playbook");
 }
 
-/// The copy of the cluster type holds its variables and git URL, and kopf's record of a handler can quote the Cluster.
+/// Takes out of a Cluster what may be secret: the variables and git URL in its copy of the cluster type, and any
+/// quotation of the whole object in kopf's record of a handler.
 fn prune_cluster(cluster: &mut Value) {
     if let Some(Value::Object(cluster_type)) = cluster.pointer_mut("/status/clusterTypeSpec") {
         cluster_type.retain(|name, _| name == "gitVersion");

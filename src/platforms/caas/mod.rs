@@ -1,21 +1,24 @@
-//! Azimuth's Cluster-as-a-Service.
+//! Azimuth's Cluster-as-a-Service (CaaS), whose operator runs a Kubernetes Job with an Ansible playbook for each
+//! create, update and removal of a Cluster.
 
-pub mod bundle;
-pub mod codes;
-pub mod config;
+mod bundle;
+mod codes;
+mod config;
 pub mod controllers;
-pub mod dashboard;
-pub mod demo;
+mod dashboard;
+mod demo;
 pub mod facts;
-pub mod files;
-pub mod judgement;
-pub mod kinds;
-pub mod metrics;
-pub mod placeholders;
-pub mod requests;
+mod files;
+mod judgement;
+mod kinds;
+mod metrics;
+mod placeholders;
+mod requests;
 pub mod scrub;
-pub mod settings;
-pub mod sources;
+mod settings;
+mod sources;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 use futures::FutureExt;
@@ -29,6 +32,7 @@ use crate::core::settings::{Mode, Settings};
 use crate::platforms::integration::bundle::BundlePart;
 use crate::platforms::integration::section::{SectionSpec, Sections};
 use crate::platforms::integration::{Demo, Integration, SourceContext};
+use settings::CaasSettings;
 
 static DECLARATIONS: Declarations = Declarations {
     platforms: &[judgement::PLATFORM],
@@ -57,14 +61,12 @@ impl Integration for AzimuthCaas {
     fn add_settings(&self, sections: &Sections, kubernetes: &kube::Config, settings: &mut Settings) {
         let is_live = settings.mode == Mode::Live;
         let has_ara = sections.get::<config::Caas>().ara.url.is_some();
-        settings.of_platforms.insert(settings::CaasSettings {
-            job_logs: is_live && kubernetes.logs.enabled,
-            ara: is_live && has_ara,
-        });
+        let caas = CaasSettings { job_logs: is_live && kubernetes.logs.enabled, ara: is_live && has_ara };
+        settings.of_platforms.insert(caas);
     }
 
     fn start<'a>(&self, context: &'a SourceContext) -> BoxFuture<'a, Result<Vec<Task>>> {
-        start_sources(context).boxed()
+        sources::start(context).map(Ok).boxed()
     }
 
     fn file_reader(&self) -> Option<&'static dyn FileReader> {
@@ -78,22 +80,4 @@ impl Integration for AzimuthCaas {
     fn add_to_demo(&self, demo: &mut Demo) {
         demo::add(&mut demo.files, demo.began, demo.now);
     }
-}
-
-async fn start_sources(context: &SourceContext) -> Result<Vec<Task>> {
-    let Some(kubernetes) = &context.kubernetes else { return Ok(Vec::new()) };
-    let config = context.sections.get::<config::Caas>();
-    let mut tasks =
-        Vec::from_iter(sources::ara::start(&config.ara, &context.sink, context.requests.clone()).await);
-    if kubernetes.logs.enabled {
-        let (connection, sink, requests) =
-            (context.connection.clone(), context.sink.clone(), context.requests.clone());
-        // Once started it outlives the CRDs, so that it can drop what it has read.
-        tasks.push(Task::spawn(async move {
-            if let Some(api) = connection.when_served(kinds::CAAS_CLUSTER).await {
-                sources::job_logs::serve(api, config.max_log_streams, sink, requests).await;
-            }
-        }));
-    }
-    Ok(tasks)
 }

@@ -15,6 +15,7 @@ pub struct JobLogsRequest {
 pub struct JobContainer {
     pub pod: Str,
     pub name: Str,
+    /// The container has ended, so one more reading of its log is the last.
     pub ended: bool,
 }
 
@@ -22,7 +23,8 @@ pub struct JobContainer {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PlaybookRequest {
     pub job: Key,
-    /// When the Job was made.
-    pub made: Option<Timestamp>,
+    /// A playbook from before this time is of another Job with a like name.
+    pub job_created: Option<Timestamp>,
+    /// The Job has ended, so one more reading of its record is the last.
     pub ended: bool,
 }

@@ -1,48 +1,74 @@
-//! The Cluster and its Lease.
+//! A CaaS Cluster, and the Lease that reserves capacity for it.
 
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Caas;
 use crate::core::facts::object::Tags;
 use crate::core::facts::wire::{self, Meta, Wire};
-use crate::core::facts::{Conditions, Object, Str, bounded, head, utc};
+use crate::core::facts::{Body, Conditions, Object, Str, bounded, head, utc};
 use crate::core::scrub::PrivateValues;
 use crate::platforms::caas::kinds;
 
+/// How the annotations begin in which kopf records its handlers.
 pub const HANDLER_PREFIX: &str = "kopf.zalando.org/cluster_";
 const FINALIZER: &str = "kopf.zalando.org/KopfFinalizerMarker";
-/// `status.error` quotes a task's whole message, with the reason near its end.
-const MAX_ERROR: usize = 64 << 10;
+/// `status.error` quotes a task's whole message, with the reason near its end, so much of it is kept.
+const MAX_ERROR_BYTES: usize = 64 << 10;
+
+/// The values of a Cluster's `status.phase`.
+pub mod phases {
+    /// A Cluster has no phase until its first Job is made.
+    pub const NONE: &str = "";
+    pub const CREATING: &str = "Creating";
+    /// An update is under way.
+    pub const CONFIGURING: &str = "Configuring";
+    pub const READY: &str = "Ready";
+    pub const FAILED: &str = "Failed";
+
+    pub const KNOWN: [&str; 6] = [CREATING, CONFIGURING, "Upgrading", READY, FAILED, "Deleting"];
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {
     pub tags: Tags,
     pub type_name: Str,
     pub git_version: Str,
+    /// The name of the Secret with the cloud credentials.
     pub secret: Str,
+    /// The name of its Lease.
     pub lease: Option<Str>,
-    /// Empty until the first Job is made.
     pub phase: Str,
     pub error: String,
-    /// Rewritten every 20 seconds while the operator waits for a Job.
+    /// The operator rewrites this time every 20 seconds while it waits for a Job.
     pub heartbeat: Option<Timestamp>,
-    /// The operator has seen it.
-    pub adopted: bool,
+    /// kopf adds its finalizer as soon as it sees the Cluster.
+    pub has_finalizer: bool,
     pub handler: Option<Handler>,
     pub private: PrivateValues,
+}
+
+impl Body for Cluster {
+    fn tags(&self) -> Option<&Tags> {
+        Some(&self.tags)
+    }
+
+    fn private_values(&self) -> Option<&PrivateValues> {
+        Some(&self.private)
+    }
 }
 
 /// kopf's record of a handler that has not finished.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handler {
     pub started: Option<Timestamp>,
+    /// The error of its last try, if it had one.
     pub message: String,
 }
 
+/// The shared metadata has no finalizers, so they are read apart.
 #[derive(Deserialize)]
-struct Finalized {
+struct WithFinalizers {
     metadata: Finalizers,
 }
 
@@ -54,7 +80,7 @@ struct Finalizers {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Spec {
+struct ClusterSpec {
     cluster_type_name: Str,
     cloud_credentials_secret_name: Str,
     lease_name: Option<Str>,
@@ -65,73 +91,95 @@ struct Spec {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Status {
+struct ClusterStatus {
     phase: Option<Str>,
     error: Option<String>,
     updated_timestamp: Option<Str>,
-    cluster_type_spec: Option<TypeSpec>,
+    cluster_type_spec: Option<ClusterTypeSpec>,
     applied_extra_vars: Value,
     outputs: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct TypeSpec {
+struct ClusterTypeSpec {
     git_url: String,
     git_version: Str,
     extra_vars: Value,
     env_vars: Value,
 }
 
-/// A deletion supersedes whatever else is unfinished.
-fn handler(metadata: &Meta) -> Option<Handler> {
+fn unfinished_handler(metadata: &Meta) -> Option<Handler> {
+    // A deletion supersedes whatever else is unfinished.
     let names: &[&str] = if metadata.deletion_timestamp.is_some() {
         &["delete"]
     } else {
         &["update.spec", "update", "create"]
     };
-    let text = names.iter().find_map(|name| metadata.annotations.get(&*format!("{HANDLER_PREFIX}{name}")))?;
-    let record: Value = serde_json::from_str(text).ok()?;
+    let annotation =
+        names.iter().find_map(|name| metadata.annotations.get(format!("{HANDLER_PREFIX}{name}").as_str()))?;
+    let record: Value = serde_json::from_str(annotation).ok()?;
     Some(Handler {
         started: record["started"].as_str().and_then(utc),
         message: bounded(record["message"].as_str().unwrap_or_default()),
     })
 }
 
-pub fn cluster(json: &[u8]) -> Result<Object, String> {
-    let Wire { metadata, spec, status } = wire::read::<Wire<Spec, Status>>(json)?;
-    let finalizers = wire::read::<Finalized>(json)?.metadata.finalizers;
-    let of_type = status.cluster_type_spec.unwrap_or_default();
+pub fn parse_cluster(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, spec, status } = wire::read::<Wire<ClusterSpec, ClusterStatus>>(json)?;
+    let finalizers = wire::read::<WithFinalizers>(json)?.metadata.finalizers;
+    let cluster_type = status.cluster_type_spec.unwrap_or_default();
+
     let mut private = PrivateValues::default();
-    private.add_user_info(&of_type.git_url);
-    let own = [&spec.extra_vars, &spec.extra_var_overrides, &status.applied_extra_vars];
-    for values in own.into_iter().chain([&of_type.extra_vars, &of_type.env_vars, &status.outputs]) {
-        private.collect("", values);
+    private.add_user_info(&cluster_type.git_url);
+    for variables in [
+        &spec.extra_vars,
+        &spec.extra_var_overrides,
+        &status.applied_extra_vars,
+        &cluster_type.extra_vars,
+        &cluster_type.env_vars,
+        &status.outputs,
+    ] {
+        private.collect("", variables);
     }
     // Outputs repeat the cluster's name, which is no secret and is in the name of every Job.
     private.exempt(&metadata.name);
-    let body = Cluster {
+
+    let cluster = Cluster {
         tags: metadata.tags(),
         type_name: spec.cluster_type_name,
-        git_version: of_type.git_version,
+        git_version: cluster_type.git_version,
         secret: spec.cloud_credentials_secret_name,
         lease: spec.lease_name.filter(|name| !name.is_empty()),
         phase: status.phase.unwrap_or_default(),
-        error: head(&status.error.unwrap_or_default(), MAX_ERROR).to_owned(),
+        error: head(&status.error.unwrap_or_default(), MAX_ERROR_BYTES).to_owned(),
         heartbeat: status.updated_timestamp.as_deref().and_then(utc),
-        adopted: finalizers.iter().any(|name| name == FINALIZER),
-        handler: handler(&metadata),
+        has_finalizer: finalizers.iter().any(|name| name == FINALIZER),
+        handler: unfinished_handler(&metadata),
         private,
     };
-    let object = metadata.into_object(kinds::CAAS_CLUSTER, Conditions::default(), Caas::Cluster(body));
-    Ok(Object { paused: spec.paused == Some(true), member_of: None, ..object })
+    let object = metadata.into_object(kinds::CAAS_CLUSTER, Conditions::default(), cluster);
+    Ok(Object { paused: spec.paused == Some(true), ..object })
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lease {
     pub phase: Str,
     pub error: String,
+    /// Set for a booking, which may be for a later day.
     pub starts: Option<Timestamp>,
+}
+
+impl Body for Lease {}
+
+impl Lease {
+    pub fn is_active(&self) -> bool {
+        self.phase == "Active"
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.phase == "Error"
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -147,12 +195,12 @@ struct LeaseStatus {
     error_message: Option<String>,
 }
 
-pub fn lease(json: &[u8]) -> Result<Object, String> {
+pub fn parse_lease(json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<LeaseSpec, LeaseStatus>>(json)?;
-    let body = Lease {
+    let lease = Lease {
         phase: status.phase,
         error: bounded(&status.error_message.unwrap_or_default()),
         starts: spec.starts_at.as_deref().and_then(utc),
     };
-    Ok(metadata.into_object(kinds::CAAS_LEASE, Conditions::default(), Caas::Lease(body)))
+    Ok(metadata.into_object(kinds::CAAS_LEASE, Conditions::default(), lease))
 }

@@ -5,22 +5,23 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::Caas;
 use crate::core::facts::wire::{self, Wire};
-use crate::core::facts::{Condition, Conditions, Object, Str, bounded, head};
+use crate::core::facts::{Body, Condition, Conditions, Object, Str, bounded, head};
 use crate::platforms::caas::kinds;
 
 pub const CLUSTER_LABEL: &str = "azimuth-caas-cluster";
 const ACTION_LABEL: &str = "azimuth-caas-action";
 pub const JOB_LABEL: &str = "job-name";
-const NEW_JOB_LABEL: &str = "batch.kubernetes.io/job-name";
+const PREFIXED_JOB_LABEL: &str = "batch.kubernetes.io/job-name";
 
+// The containers of a job pod, in the order in which they run.
 pub const INVENTORY: &str = "inventory";
 pub const CLONE: &str = "clone";
 pub const RUN: &str = "run";
 
-/// Kubernetes cuts a name to this before it adds five random characters.
-pub const MAX_STEM: usize = 58;
+/// Kubernetes cuts a generated name to this length before it adds a random suffix.
+pub const MAX_NAME_PREFIX: usize = 58;
+pub const RANDOM_SUFFIX_LENGTH: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -42,25 +43,32 @@ impl Action {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Job {
     pub action: Action,
-    /// The operator has taken note of its end, by rewriting the action label.
+    /// The operator has seen the Job end, and rewritten its action label.
     pub acknowledged: bool,
     pub started: Option<Timestamp>,
-    /// For all its tries together.
+    /// The limit for all of the Job's pods together.
     pub time_limit: Option<Duration>,
+    /// How many of its pods are pending or running.
     pub active: u32,
+    /// How many of its pods are ready.
     pub ready: u32,
+    /// How many pods it has had.
     pub attempts: u32,
 }
+
+impl Body for Job {}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pod {
     pub has_node: bool,
     pub failed: bool,
-    /// Why Kubernetes ended it, such as an eviction.
-    pub verdict: String,
-    /// In the order in which they run.
+    /// Why Kubernetes stopped the pod, such as an eviction. Empty if it did not.
+    pub stop_reason: String,
+    /// Init containers first, in the order in which they run.
     pub containers: Vec<Container>,
 }
+
+impl Body for Pod {}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Container {
@@ -69,7 +77,7 @@ pub struct Container {
     pub finished: Option<Timestamp>,
     pub running: bool,
     pub exit_code: Option<i64>,
-    /// Why it waits, or why it ended.
+    /// Why the container waits, or why it ended.
     pub reason: Str,
     pub message: String,
 }
@@ -86,7 +94,7 @@ impl Container {
 
 /// What the names of a Job's pods begin with.
 pub fn pod_prefix(job: &str) -> String {
-    head(&format!("{job}-"), MAX_STEM).to_owned()
+    head(&format!("{job}-"), MAX_NAME_PREFIX).to_owned()
 }
 
 #[derive(Default, Deserialize)]
@@ -106,7 +114,8 @@ struct JobStatus {
     conditions: Vec<Condition>,
 }
 
-pub fn job(json: &[u8]) -> Result<Option<Object>, String> {
+/// `None` for a Job that is not the operator's.
+pub fn parse_job(json: &[u8]) -> Result<Option<Object>, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<JobSpec, JobStatus>>(json)?;
     let Some(cluster) = metadata.labels.get(CLUSTER_LABEL).cloned() else { return Ok(None) };
     let (action, acknowledged) = match metadata.labels.get(ACTION_LABEL).map(Str::as_str) {
@@ -126,7 +135,7 @@ pub fn job(json: &[u8]) -> Result<Option<Object>, String> {
         ready: status.ready,
         attempts: status.active.saturating_add(status.failed).saturating_add(status.succeeded),
     };
-    let object = metadata.into_object(kinds::JOB, Conditions::new(status.conditions), Caas::Job(body));
+    let object = metadata.into_object(kinds::JOB, Conditions::new(status.conditions), body);
     Ok(Some(Object { member_of: Some(cluster), ..object }))
 }
 
@@ -152,20 +161,20 @@ struct PodStatus {
 #[serde(default)]
 struct ContainerStatus {
     name: Str,
-    state: States,
+    state: ContainerState,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct States {
-    waiting: Option<State>,
-    running: Option<State>,
-    terminated: Option<State>,
+struct ContainerState {
+    waiting: Option<StateDetails>,
+    running: Option<StateDetails>,
+    terminated: Option<StateDetails>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct State {
+struct StateDetails {
     reason: Str,
     message: String,
     exit_code: Option<i64>,
@@ -173,20 +182,22 @@ struct State {
     finished_at: Option<Timestamp>,
 }
 
-fn container(ContainerStatus { name, state }: ContainerStatus) -> Container {
+fn read_container(ContainerStatus { name, state }: ContainerStatus) -> Container {
     let running = state.running.is_some();
     // The kubelet gives a made-up end to the containers of a dead pod that it cannot find, or never started.
     let terminated = state.terminated.filter(|end| end.reason != "ContainerStatusUnknown");
-    let State { reason, message, exit_code, started_at, finished_at } =
+    let StateDetails { reason, message, exit_code, started_at, finished_at } =
         terminated.or(state.running).or(state.waiting).unwrap_or_default();
     let message = bounded(&message);
     Container { name, started: started_at, finished: finished_at, running, exit_code, reason, message }
 }
 
-pub fn pod(json: &[u8]) -> Result<Option<Object>, String> {
+/// `None` for a pod that is not of a Job, or has no container `run`.
+pub fn parse_pod(json: &[u8]) -> Result<Option<Object>, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<PodSpec, PodStatus>>(json)?;
-    let job = [JOB_LABEL, NEW_JOB_LABEL].iter().find_map(|label| metadata.labels.get(*label)).cloned();
-    let runs_ansible = spec.containers.iter().chain(&status.container_statuses).any(|it| it.name == RUN);
+    let job = [JOB_LABEL, PREFIXED_JOB_LABEL].iter().find_map(|label| metadata.labels.get(*label)).cloned();
+    let runs_ansible =
+        spec.containers.iter().chain(&status.container_statuses).any(|container| container.name == RUN);
     if job.is_none() || !runs_ansible {
         return Ok(None);
     }
@@ -195,11 +206,12 @@ pub fn pod(json: &[u8]) -> Result<Option<Object>, String> {
     let body = Pod {
         has_node: !spec.node_name.is_empty() || conditions.when_true("PodScheduled").is_some(),
         failed: status.phase == "Failed",
-        verdict: match status.reason.as_str() {
+        stop_reason: match status.reason.as_str() {
             "" => bounded(&status.message),
             reason => bounded(&format!("{reason}: {}", status.message)),
         },
-        containers: statuses.map(container).collect(),
+        containers: statuses.map(read_container).collect(),
     };
-    Ok(Some(Object { member_of: job, ..metadata.into_object(kinds::JOB_POD, conditions, Caas::Pod(body)) }))
+    let object = metadata.into_object(kinds::JOB_POD, conditions, body);
+    Ok(Some(Object { member_of: job, ..object }))
 }

@@ -1,89 +1,124 @@
-//! A Cluster that is being deleted. The operator tries again for ever, so no failure here is final.
+//! A Cluster that is being deleted. The operator makes remove Jobs until one succeeds, so no failure is final.
 
-use super::attempt::Attempt;
-use super::stages::{self, Position};
-use super::{Appliance, PLATFORM, Rank, ending, operator};
+use super::appliance::Appliance;
+use super::job::AnsibleJob;
+use super::stages::{self, Position, StageTimes};
+use super::{PLATFORM, evidence, failure, operator};
 use crate::core::causes::codes::{DELETION_BLOCKED, UNKNOWN};
-use crate::core::judgement::{Current, DELETION, Draft, Finding, StageProgress};
+use crate::core::judgement::{Current, DELETION, Finding, Observations, Progress, Rank, StageProgress};
 use crate::platforms::caas::codes::HOST_UNREACHABLE;
 use crate::platforms::caas::{kinds, placeholders};
 
-pub fn assess(appliance: &Appliance, out: &mut Draft) {
-    let install = appliance.attempts(false).next();
-    let was_made = install.as_ref().is_some_and(|attempt| attempt.success().is_some());
-    stages::place(if was_made { Position::Done } else { Position::Unknown }, Default::default(), out);
-    let started = appliance.object.deleted;
-    out.stages.push(StageProgress { stage: DELETION, complete: Some(false), started, finished: None });
-    out.current =
-        Some(Current { stage: DELETION, started, progressed: None, after_last_stage: false, overdue: false });
-    appliance.has_all(kinds::JOB, out);
-    let key = &appliance.object.key;
+pub fn assess(appliance: &Appliance) -> (Progress, Observations) {
+    let install_job = appliance.install_job();
+    let newest_removal = appliance.remove_jobs().next();
+    let is_removed = newest_removal.as_ref().is_some_and(AnsibleJob::has_succeeded);
+
+    let mut observations = Observations::default();
+    observations.missing.extend(appliance.require_all(kinds::JOB));
     if appliance.object.paused {
-        out.observations.symptom(key, "It is paused, so the operator will not remove its servers.");
+        observations.symptom(appliance.key(), "It is paused, so the operator will not remove its servers.");
+    }
+    if let Some(removal) = &newest_removal {
+        observations.missing.extend(appliance.require_all(kinds::JOB_POD));
+        observations.merge(removal.describe());
+    }
+    match &newest_removal {
+        Some(removal) if removal.is_running() => observations.merge(observe_running(removal)),
+        _ => observations.findings.extend(operator::down(appliance.view)),
     }
 
-    let newest = appliance.attempts(true).next();
-    let running = newest.as_ref().filter(|attempt| attempt.is_running());
-    let is_removed = newest.as_ref().is_some_and(|attempt| attempt.success().is_some());
-    if let Some(attempt) = &newest {
-        appliance.has_all(kinds::JOB_POD, out);
-        attempt.describe(out);
-    }
-    match running {
-        Some(attempt) => {
-            attempt.wish(out);
-            out.observations.activity = attempt.activity().unwrap_or_default();
-            out.observations.findings.extend(attempt.obstacle());
-            out.observations.symptoms.extend(operator::down(appliance.view).map(operator::as_symptom));
+    let last_failure = if is_removed { None } else { explain_last_failure(appliance) };
+    match last_failure {
+        Some(explanation) => observations.merge(explanation),
+        None => {
+            observations.findings.push(explain_wait(appliance, install_job.as_ref(), newest_removal.as_ref()))
         }
-        None => out.observations.findings.extend(operator::down(appliance.view)),
     }
-
-    let failure = if is_removed { None } else { last_failure(appliance, out) };
-    let blocked = || {
-        let create = install.as_ref().filter(|attempt| attempt.is_running() && newest.is_none());
-        let waits = create.map(|it| {
-            Finding::new(DELETION_BLOCKED, &it.object.key, "The deletion waits for this Job to end.")
-                .routine()
-        });
-        let complaint = appliance.complaint().filter(|_| running.is_none());
-        waits.or(complaint.map(|text| Finding::new(DELETION_BLOCKED, key, text)))
-    };
-    let unexplained = || match running {
-        Some(attempt) => attempt.trouble(None).map_or_else(|| attempt.unexplained_wait(), as_blocked),
-        None if is_removed => {
-            Finding::new(UNKNOWN, key, "Its remove Job succeeded, but a finalizer remains.").routine()
-        }
-        None => Finding::new(UNKNOWN, key, "The operator has made no remove Job.").routine(),
-    };
-    out.observations.findings.push(failure.or_else(blocked).unwrap_or_else(unexplained));
+    (progress(appliance, install_job.as_ref()), observations)
 }
 
-/// It stands while the next Job runs, or the cause would come and go with each try.
-fn last_failure(appliance: &Appliance, out: &mut Draft) -> Option<Finding> {
-    let (key, reported) = (&appliance.object.key, appliance.reported_failure());
-    let Some(failed) = appliance.attempts(true).find(|attempt| attempt.failure().is_some()) else {
-        let told = reported.map(|failure| as_blocked(ending::of_task(appliance.view, key, &failure)));
-        return told.or_else(|| Some(Finding::new(DELETION_BLOCKED, key, appliance.failed_removal()?)));
-    };
-    failed.wish(out);
-    Some(at_its_pod(&failed, as_blocked(failed.trouble(reported.as_ref())?)))
+fn progress(appliance: &Appliance, install_job: Option<&AnsibleJob>) -> Progress {
+    let was_installed = install_job.is_some_and(AnsibleJob::has_succeeded);
+    let position = if was_installed { Position::Done } else { Position::Unknown };
+    let started = appliance.object.deleted;
+    let mut stages = stages::list(position, StageTimes::default());
+    stages.push(StageProgress { stage: DELETION, complete: Some(false), started, finished: None });
+    Progress { stages, current: Some(Current::new(DELETION, started)), ..Progress::default() }
 }
 
-/// The next steps lead to the try that failed, not to the one that is running.
-fn at_its_pod(attempt: &Attempt, finding: Finding) -> Finding {
-    let link = attempt.playbook().and_then(|run| run.link.as_deref());
-    let finding = finding.with(placeholders::LINK, link.unwrap_or_default());
-    match attempt.newest.and_then(|pod| Some((pod, pod.last_started()?))) {
-        Some((pod, container)) => finding
-            .with(placeholders::POD_NAME, &pod.object.key.name)
-            .with(placeholders::CONTAINER_NAME, &container.name),
-        None => finding,
+fn observe_running(removal: &AnsibleJob) -> Observations {
+    Observations {
+        activity: removal.activity().unwrap_or_default(),
+        findings: Vec::from_iter(failure::start_blocker(removal)),
+        symptoms: Vec::from_iter(operator::down_as_symptom(removal.view)),
+        ..evidence::request(removal)
     }
 }
 
-/// Only a reason that the task's own words tell, such as the cloud's, says more than that the removal fails.
-fn as_blocked(mut finding: Finding) -> Finding {
+/// The last failed removal stands while the next Job runs, or the cause would come and go with each try.
+fn explain_last_failure(appliance: &Appliance) -> Option<Observations> {
+    let reported = appliance.reported_failure();
+    if let Some(removal) = appliance.remove_jobs().find(AnsibleJob::has_failed) {
+        let finding = as_blocked_deletion(failure::of_job(&removal, reported.as_ref())?);
+        let findings = vec![with_steps_leading_to(&removal, finding)];
+        return Some(Observations { findings, ..evidence::request(&removal) });
+    }
+    let finding = match reported {
+        Some(reported) => as_blocked_deletion(failure::of_task(appliance.view, appliance.key(), &reported)),
+        None => Finding::new(DELETION_BLOCKED, appliance.key(), appliance.removal_error()?),
+    };
+    Some(Observations { findings: vec![finding], ..Observations::default() })
+}
+
+/// What a deletion waits for when no failed removal explains it.
+fn explain_wait(
+    appliance: &Appliance,
+    install_job: Option<&AnsibleJob>,
+    removal: Option<&AnsibleJob>,
+) -> Finding {
+    let handler_error = appliance.handler_error();
+    if let Some(removal) = removal
+        && removal.is_running()
+    {
+        return match failure::of_job(removal, None) {
+            Some(fault) => as_blocked_deletion(fault),
+            None => failure::unexplained_wait(removal),
+        };
+    }
+    if let Some(install_job) = install_job
+        && install_job.is_running()
+        && removal.is_none()
+    {
+        let message = "The deletion waits for this Job to end.";
+        return Finding::new(DELETION_BLOCKED, install_job.key(), message).routine();
+    }
+    if let Some(error) = handler_error {
+        return Finding::new(DELETION_BLOCKED, appliance.key(), error);
+    }
+    let message = if removal.is_some_and(AnsibleJob::has_succeeded) {
+        "Its remove Job succeeded, but a finalizer remains."
+    } else {
+        "The operator has made no remove Job."
+    };
+    Finding::new(UNKNOWN, appliance.key(), message).routine()
+}
+
+/// Points the next steps at the Job that failed, not at the one that is running.
+fn with_steps_leading_to(removal: &AnsibleJob, finding: Finding) -> Finding {
+    let finding = finding.with(placeholders::LINK, removal.ara_link());
+    if let Some(pod) = removal.pod
+        && let Some(container) = pod.last_started_container()
+    {
+        return finding
+            .with(placeholders::POD_NAME, &pod.key().name)
+            .with(placeholders::CONTAINER_NAME, &container.name);
+    }
+    finding
+}
+
+/// A failed removal is `deletion_blocked`, unless the task's own words give a reason, such as the cloud's.
+fn as_blocked_deletion(mut finding: Finding) -> Finding {
     let code = finding.evidence.code;
     if PLATFORM.precedence.contains(&Rank::Cause(code)) || code == HOST_UNREACHABLE {
         finding.evidence.code = DELETION_BLOCKED;

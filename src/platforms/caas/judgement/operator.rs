@@ -1,101 +1,113 @@
-//! The operator: whether it runs, and the operator as a subject of its own while its CRDs are missing.
+//! The CaaS operator: whether it runs, and the operator as a subject of its own while its CRDs are missing.
 
 use std::time::Duration;
 
-use super::PLATFORM;
-use super::stages::{self, JobStage, Position};
+use super::{identity_of, stages};
 use crate::core::causes::codes::{CONTROLLER_DOWN, CRD_MISSING};
 use crate::core::facts::Object;
-use crate::core::facts::native::Container;
+use crate::core::facts::native::{Container, Deployment, Pod};
 use crate::core::facts::store::Coverage;
-use crate::core::judgement::{Assessment, Draft, Finding, Root, View, controllers};
-use crate::core::report::{Identity, Observation};
+use crate::core::judgement::{Assessment, Finding, Observations, Root, View, controllers};
+use crate::core::report::Observation;
 use crate::platforms::caas::controllers::CAAS_OPERATOR;
 use crate::platforms::caas::{kinds, placeholders};
 
-/// With no CRDs there can be no Cluster, so the operator's Deployment stands in.
-pub const ROOT: Root = Root {
-    kind: kinds::DEPLOYMENT,
-    may_be_subject: |object| {
-        object.deployment().is_some_and(|deployment| deployment.controller == Some(CAAS_OPERATOR))
-    },
-    assess: |view, object| assess(view, object).map(Assessment::from),
-};
+/// With no CRDs there can be no Cluster, so the operator's Deployment stands in as the subject.
+pub const ROOT: Root = Root { kind: kinds::DEPLOYMENT, may_be_subject: is_operator, assess };
 
-const LOOP_RESTARTS: u32 = 3;
-/// A run that is shorter than this is a part of a crash loop.
+/// A container that has restarted fewer times than this is not in a crash loop.
+const CRASH_LOOP_RESTARTS: u32 = 3;
+/// A run of a container that is shorter than this is a part of a crash loop.
 const SHORT_RUN: Duration = Duration::from_mins(2);
 
-pub fn name_in_steps(view: &View, out: &mut Draft) {
+/// The operator's names, for the next steps.
+pub fn placeholder_values(view: &View) -> Observations {
     let (namespace, name) = controllers::address(view, CAAS_OPERATOR);
-    out.observations.set(placeholders::CONTROLLER, name);
-    out.observations.set(placeholders::CONTROLLER_NAMESPACE, namespace);
+    let mut observations = Observations::default();
+    observations.set(placeholders::CONTROLLER, name);
+    observations.set(placeholders::CONTROLLER_NAMESPACE, namespace);
+    observations
 }
 
-/// `None` if its Deployment has not been seen.
+/// `None` if the operator's Deployment has not been seen.
 pub fn is_up(view: &View) -> Option<bool> {
-    let found = controllers::deployments(view, CAAS_OPERATOR);
-    (!found.is_empty()).then(|| found.into_iter().any(controllers::is_up))
+    let deployments = controllers::deployments(view, CAAS_OPERATOR);
+    if deployments.is_empty() { None } else { Some(deployments.into_iter().any(controllers::is_up)) }
 }
 
-/// It has no probes, so it counts as available for the moments between two crashes.
-fn crash_loop(view: &View, container: &Container) -> Option<String> {
-    let last = container.last_run.as_ref().filter(|_| container.restarts >= LOOP_RESTARTS)?;
-    let was_short = last
-        .started
-        .zip(last.finished)
-        .is_some_and(|(started, finished)| finished.duration_since(started).unsigned_abs() < SHORT_RUN);
-    let is_young = container.started.is_some_and(|at| !view.has_passed(at, SHORT_RUN));
-    let is_waiting = container.trouble.as_ref().is_some_and(|it| it.starts_with("CrashLoopBackOff"));
-    let is_looping = is_waiting || was_short && (is_young || container.trouble.is_some());
-    is_looping
-        .then(|| format!("The operator is in CrashLoopBackOff. Its last run ended with {}.", last.reason))
-}
-
+/// The finding for an operator that is in a crash loop, or has no available replica.
 pub fn down(view: &View) -> Option<Finding> {
-    let looping = |object: &Object| {
-        let (deployment, namespace) =
-            (object.deployment().filter(|it| it.wanted == 1)?, &object.key.namespace);
-        let pods = view.members(kinds::POD, namespace, Some(namespace)).into_iter().filter_map(Object::pod);
-        let newest = pods.filter(|pod| deployment.selects(pod) && pod.phase == "Running").collect::<Vec<_>>();
-        let [pod] = newest[..] else { return None };
-        let message = pod.containers.iter().find_map(|container| crash_loop(view, container))?;
-        Some(controllers::blame(view, CAAS_OPERATOR, Finding::new(CONTROLLER_DOWN, &object.key, message)))
+    let deployments = controllers::deployments(view, CAAS_OPERATOR);
+    let crash_loop = deployments.into_iter().find_map(|deployment| crash_loop_of(view, deployment));
+    crash_loop.or_else(|| controllers::down(view, CAAS_OPERATOR))
+}
+
+/// For a subject that does not need the operator at present, such as a Cluster whose Job is running.
+pub fn down_as_symptom(view: &View) -> Option<Observation> {
+    let evidence = down(view)?.evidence;
+    Some(Observation { object: evidence.object, message: evidence.message })
+}
+
+/// The operator has no probes, so its Deployment counts as available for the moments between two crashes.
+fn crash_loop_of(view: &View, object: &Object) -> Option<Finding> {
+    let deployment = object.body::<Deployment>().filter(|deployment| deployment.wanted == 1)?;
+    let namespace = &object.key.namespace;
+    let running_pods: Vec<_> = view
+        .members(kinds::POD, namespace, Some(namespace))
+        .into_iter()
+        .filter_map(|pod| pod.body::<Pod>())
+        .filter(|pod| deployment.selects(pod) && pod.phase == "Running")
+        .collect();
+    // During a rollout there are two pods, and the other may be working.
+    let [pod] = running_pods[..] else { return None };
+    let container = pod.containers.iter().find(|container| is_crash_looping(view, container))?;
+    let reason = &container.last_run.as_ref()?.reason;
+    let message = format!("The operator is in CrashLoopBackOff. Its last run ended with {reason}.");
+    Some(controllers::blame(view, CAAS_OPERATOR, Finding::new(CONTROLLER_DOWN, &object.key, message)))
+}
+
+fn is_crash_looping(view: &View, container: &Container) -> bool {
+    let Some(last_run) = &container.last_run else { return false };
+    if container.restarts < CRASH_LOOP_RESTARTS {
+        return false;
+    }
+    let last_run_was_short = match (last_run.started, last_run.finished) {
+        (Some(started), Some(finished)) => finished.duration_since(started).unsigned_abs() < SHORT_RUN,
+        _ => false,
     };
-    let crashes = controllers::deployments(view, CAAS_OPERATOR).into_iter().find_map(looping);
-    crashes.or_else(|| controllers::down(view, CAAS_OPERATOR))
+    let has_just_started = container.started.is_some_and(|started| !view.has_passed(started, SHORT_RUN));
+    let is_backing_off =
+        container.trouble.as_ref().is_some_and(|reason| reason.starts_with("CrashLoopBackOff"));
+    is_backing_off || (last_run_was_short && (has_just_started || container.trouble.is_some()))
 }
 
-/// A Job that is running does not need the operator.
-pub fn as_symptom(finding: Finding) -> Observation {
-    Observation { object: finding.evidence.object, message: finding.evidence.message }
+fn is_operator(object: &Object) -> bool {
+    object.body::<Deployment>().is_some_and(|deployment| deployment.controller == Some(CAAS_OPERATOR))
 }
 
-fn assess(view: &View, object: &Object) -> Option<Draft> {
-    object.deployment().filter(|it| it.controller == Some(CAAS_OPERATOR))?;
+fn assess(view: &View, object: &Object) -> Option<Assessment> {
     let key = &object.key;
-    match view.coverage(kinds::CAAS_CLUSTER, &key.namespace) {
-        Coverage::NotInstalled => view.rely_on(kinds::DEPLOYMENT, &key.namespace),
-        _ => return None,
+    if !is_operator(object) || *view.coverage(kinds::CAAS_CLUSTER, &key.namespace) != Coverage::NotInstalled {
+        return None;
+    }
+    view.rely_on(kinds::DEPLOYMENT, &key.namespace);
+    let observations = Observations {
+        findings: vec![missing_crd(view, object)],
+        symptoms: Vec::from_iter(down_as_symptom(view)),
+        missing: Vec::from_iter(controllers::missing_log(view, CAAS_OPERATOR)),
+        ..Observations::default()
     };
-    let identity = Identity {
-        platform: PLATFORM.name.into(),
-        namespace: key.namespace.clone(),
-        name: key.name.clone(),
-        resource_name: key.name.clone(),
-        ..Identity::default()
-    };
-    let mut out = Draft { identity, ..Draft::default() };
-    stages::place(Position::In(JobStage::Scheduled), [object.created, None, None, None], &mut out);
-    let notes = view.error_log(&CAAS_OPERATOR.key()).into_iter().flat_map(|notes| &notes.errors);
-    // The line with the reason has no time, and no cause of its own.
-    let said =
-        notes.min_by_key(|note| note.code.is_some()).map(|note| format!(" Its log says: {}", note.text));
-    let message =
-        format!("The CRD {} is not registered.{}", kinds::CAAS_CLUSTER.qualified(), said.unwrap_or_default());
-    let finding = Finding::new(CRD_MISSING, key, message).since(object.created);
-    out.observations.findings.push(controllers::blame(view, CAAS_OPERATOR, finding));
-    out.observations.symptoms.extend(down(view).map(as_symptom));
-    out.observations.missing.extend(controllers::missing_log(view, CAAS_OPERATOR));
-    Some(out)
+    let progress = stages::before_job(object.created);
+    Some(Assessment { identity: identity_of(key), progress, observations, ..Assessment::default() })
+}
+
+fn missing_crd(view: &View, deployment: &Object) -> Finding {
+    let mut message = format!("The CRD {} is not registered.", kinds::CAAS_CLUSTER.qualified());
+    let logged_errors = view.error_log(&CAAS_OPERATOR.key()).into_iter().flat_map(|log| &log.errors);
+    // The line that gives the reason matches no cause, so it is preferred to the line that only reports the failure.
+    if let Some(error) = logged_errors.min_by_key(|error| error.code.is_some()) {
+        message += &format!(" Its log says: {}", error.text);
+    }
+    let finding = Finding::new(CRD_MISSING, &deployment.key, message).since(deployment.created);
+    controllers::blame(view, CAAS_OPERATOR, finding)
 }

@@ -1,132 +1,183 @@
-//! How far a Job has come, and when each stage began.
+//! The stages of a Job: which one it is in, and when each began.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::attempt::{Attempt, Try};
-use crate::core::judgement::{Current, Draft, Stage, StageProgress};
+use super::failure;
+use super::job::{AnsibleJob, JobPod};
+use crate::core::judgement::{Current, Progress, Stage, StageProgress};
 use crate::platforms::caas::codes::POD_UNSCHEDULABLE;
 use crate::platforms::caas::facts::job::RUN;
+use crate::platforms::caas::settings::CaasSettings;
 
-/// How long the first reading of a log is waited for, before the pod's status alone decides.
-const FIRST_READING: Duration = Duration::from_secs(30);
+/// Until a node takes the Job's pod.
+pub const JOB_SCHEDULED: Stage = Stage::new("job_scheduled");
+/// Until the playbook starts.
+pub const JOB_INIT: Stage = Stage::new("job_init");
+/// Until the operator marks the Cluster Ready.
+pub const ANSIBLE: Stage = Stage::new("ansible");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum JobStage {
-    Scheduled,
-    Init,
-    Ansible,
-}
+/// In the order in which a Job passes through them.
+pub const JOB_STAGES: [Stage; 3] = [JOB_SCHEDULED, JOB_INIT, ANSIBLE];
 
-impl JobStage {
-    pub const ALL: [JobStage; 3] = [JobStage::Scheduled, JobStage::Init, JobStage::Ansible];
+/// How long the first reading of a log is waited for, before the pod's status alone decides the stage.
+const FIRST_LOG_WAIT: Duration = Duration::from_secs(30);
 
-    pub const fn name(self) -> Stage {
-        Stage::new(match self {
-            JobStage::Scheduled => "job_scheduled",
-            JobStage::Init => "job_init",
-            JobStage::Ansible => "ansible",
-        })
-    }
-}
-
-/// When each stage began, and when the last one ended.
-pub type Times = [Option<Timestamp>; 4];
-
+/// Where a Cluster is among the stages of a Job.
+#[derive(Clone, Copy)]
 pub enum Position {
-    In(JobStage),
+    In(Stage),
     Done,
     Unknown,
 }
 
-pub fn place(position: Position, times: Times, out: &mut Draft) {
-    for stage in JobStage::ALL {
-        let complete = match position {
-            Position::In(current) => Some(stage < current),
+impl Position {
+    fn has_completed(self, stage: Stage) -> Option<bool> {
+        let index = |wanted: Stage| JOB_STAGES.iter().take_while(|listed| **listed != wanted).count();
+        match self {
+            Position::In(current) => Some(index(stage) < index(current)),
             Position::Done => Some(true),
             Position::Unknown => None,
-        };
-        let (started, finished) = (times[stage as usize], times[stage as usize + 1]);
-        out.stages.push(StageProgress { stage: stage.name(), complete, started, finished });
-    }
-    if let Position::In(stage) = position {
-        out.current = Some(Current {
-            stage: stage.name(),
-            started: times[stage as usize],
-            progressed: None,
-            after_last_stage: false,
-            overdue: false,
-        });
+        }
     }
 }
 
-impl Attempt<'_> {
-    /// `origin` is when the wait for its first pod began.
-    pub fn times(&self, origin: Option<Timestamp>) -> Times {
-        let ended = self.success().and_then(|condition| condition.since());
-        let began = self.record().and_then(|run| run.began);
-        let Some(Try { object, pod }) = self.newest else {
-            let is_first_wait = self.job.attempts == 0 || !self.is_running();
-            let refused = self.refusal().and_then(|note| note.first);
-            return [if is_first_wait { origin } else { refused }, None, began, ended];
+/// The moments that begin and end the stages of a Job, where they are known.
+#[derive(Clone, Copy, Default)]
+pub struct StageTimes {
+    wait_began: Option<Timestamp>,
+    scheduled: Option<Timestamp>,
+    playbook_began: Option<Timestamp>,
+    succeeded: Option<Timestamp>,
+}
+
+impl StageTimes {
+    /// `first_wait_began` is when the wait for the Job's first pod began.
+    pub fn of(job: &AnsibleJob, first_wait_began: Option<Timestamp>) -> Self {
+        let succeeded = job.success().and_then(|condition| condition.since());
+        let playbook_began = job.playbook().and_then(|run| run.started);
+        let Some(pod) = job.pod else {
+            let first_refused = job.pod_creation_error().and_then(|error| error.first);
+            let is_between_tries = job.is_running() && job.status.attempts > 0;
+            let wait_began = if is_between_tries { first_refused } else { first_wait_began };
+            return Self { wait_began, scheduled: None, playbook_began, succeeded };
         };
-        let scheduled =
-            object.conditions.true_since("PodScheduled").or(object.created).filter(|_| pod.has_node);
-        let run = self.newest.and_then(Try::run).and_then(|container| container.started);
-        [if self.is_retry() { object.created } else { origin }, scheduled, began.or(run), ended]
+        let scheduled = if pod.status.has_node {
+            pod.object.conditions.true_since("PodScheduled").or(pod.object.created)
+        } else {
+            None
+        };
+        Self {
+            wait_began: if job.is_retry() { pod.object.created } else { first_wait_began },
+            scheduled,
+            playbook_began: playbook_began.or(pod.run_container().and_then(|container| container.started)),
+            succeeded,
+        }
     }
 
-    /// `None` if that takes its pods, and those are not known.
-    pub fn stage(&self, pods_known: bool) -> Option<JobStage> {
-        if self.success().is_some() {
-            return Some(JobStage::Ansible);
-        }
-        match self.newest {
-            Some(newest) => Some(self.stage_of(newest)),
-            None if self.failure().is_some() => Some(self.stage_of_the_gone()),
-            None if self.job.attempts == 0 => Some(JobStage::Scheduled),
-            // Live, the pod is a moment behind its Job. In files, it was not saved.
-            None if pods_known && (self.view.settings.is_live() || self.job.active == 0) => {
-                Some(JobStage::Scheduled)
-            }
-            None => (self.job.ready > 0 && self.record().is_some()).then_some(JobStage::Ansible),
+    /// When a stage began, and when it ended.
+    pub fn span(self, stage: Stage) -> (Option<Timestamp>, Option<Timestamp>) {
+        if stage == JOB_SCHEDULED {
+            (self.wait_began, self.scheduled)
+        } else if stage == JOB_INIT {
+            (self.scheduled, self.playbook_began)
+        } else {
+            (self.playbook_began, self.succeeded)
         }
     }
+}
 
-    fn stage_of(&self, pod: Try) -> JobStage {
-        let Some(run) = pod.run() else {
-            return if pod.pod.has_node { JobStage::Init } else { JobStage::Scheduled };
-        };
-        let is_young = || run.started.is_some_and(|at| !self.view.has_passed(at, FIRST_READING));
-        let is_before_playbook = match self.log() {
-            _ if self.record().is_some() || run.exit_code == Some(0) => false,
-            Some(_) => true,
-            None => self.is_log_awaited(pod, RUN) && is_young(),
-        };
-        if is_before_playbook { JobStage::Init } else { JobStage::Ansible }
+pub fn list(position: Position, times: StageTimes) -> Vec<StageProgress> {
+    let progress_of = |stage| {
+        let (started, finished) = times.span(stage);
+        StageProgress { stage, complete: position.has_completed(stage), started, finished }
+    };
+    JOB_STAGES.into_iter().map(progress_of).collect()
+}
+
+pub fn progress(position: Position, times: StageTimes) -> Progress {
+    let current = match position {
+        Position::In(stage) => {
+            let (started, _) = times.span(stage);
+            Some(Current::new(stage, started))
+        }
+        Position::Done | Position::Unknown => None,
+    };
+    Progress { stages: list(position, times), current, ..Progress::default() }
+}
+
+/// The progress of a subject that has no Job yet.
+pub fn before_job(wait_began: Option<Timestamp>) -> Progress {
+    progress(Position::In(JOB_SCHEDULED), StageTimes { wait_began, ..StageTimes::default() })
+}
+
+/// The progress of a Cluster whose stage the evidence does not show.
+pub fn unknown() -> Progress {
+    progress(Position::Unknown, StageTimes::default())
+}
+
+/// The stage that a Job is in, or ended in. `None` if only its pods could show that, and they are not known.
+pub fn of_job(job: &AnsibleJob, pods_are_known: bool) -> Option<Stage> {
+    if job.has_succeeded() {
+        return Some(ANSIBLE);
     }
+    if let Some(pod) = job.pod {
+        return Some(of_pod(job, pod));
+    }
+    if job.has_failed() {
+        return Some(of_deleted_pod(job));
+    }
+    // An active pod that is absent is a moment behind its Job on a live watch. In saved files it was left out.
+    let pod_is_still_to_come = pods_are_known && (job.view.settings.is_live() || job.status.active == 0);
+    if job.status.attempts == 0 || pod_is_still_to_come {
+        Some(JOB_SCHEDULED)
+    } else if job.status.ready > 0 && job.playbook().is_some() {
+        Some(ANSIBLE)
+    } else {
+        None
+    }
+}
 
-    /// Most of a Job's time goes on Ansible, so that is where it was unless something shows otherwise.
-    fn stage_of_the_gone(&self) -> JobStage {
-        if self.record().is_some() {
-            return JobStage::Ansible;
-        }
-        if self.log().is_some() {
-            return JobStage::Init;
-        }
-        if let Some((stage, _)) = self.recalled() {
-            return stage;
-        }
-        match self.traces().map(|(_, notes)| notes) {
-            Some(notes) if notes.progressed.is_some() => JobStage::Ansible,
-            Some(notes) => match self.obstacle().map(|finding| finding.evidence.code) {
-                Some(code) if code == POD_UNSCHEDULABLE => JobStage::Scheduled,
-                None if notes.succeeded.is_none() => JobStage::Ansible,
-                _ => JobStage::Init,
-            },
-            None if self.refusal().is_some() => JobStage::Scheduled,
-            None => JobStage::Ansible,
-        }
+/// The container `run` installs the playbook's dependencies first, so only its log shows where `job_init` ends.
+fn of_pod(job: &AnsibleJob, pod: JobPod) -> Stage {
+    let Some(container) = pod.run_container() else {
+        return if pod.status.has_node { JOB_INIT } else { JOB_SCHEDULED };
+    };
+    if job.playbook().is_some() || container.exit_code == Some(0) {
+        return ANSIBLE;
+    }
+    if job.run_log().is_some() {
+        return JOB_INIT;
+    }
+    let log_is_on_its_way = CaasSettings::of(job.view.settings).job_logs
+        && job.fetched_log(pod, RUN).is_none()
+        && container.started.is_some_and(|started| !job.view.has_passed(started, FIRST_LOG_WAIT));
+    if log_is_on_its_way { JOB_INIT } else { ANSIBLE }
+}
+
+/// Most of a Job's time goes on Ansible, so that is where a deleted pod was, unless something shows otherwise.
+fn of_deleted_pod(job: &AnsibleJob) -> Stage {
+    if job.playbook().is_some() {
+        return ANSIBLE;
+    }
+    if job.run_log().is_some() {
+        return JOB_INIT;
+    }
+    if let Some((stage, _)) = failure::recalled(job) {
+        return stage;
+    }
+    let Some((_, events)) = job.deleted_pod_events() else {
+        return if job.pod_creation_error().is_some() { JOB_SCHEDULED } else { ANSIBLE };
+    };
+    let (was_scheduled, started_run) = (events.succeeded.is_some(), events.progressed.is_some());
+    if started_run {
+        return ANSIBLE;
+    }
+    match failure::start_blocker(job) {
+        Some(blocker) if blocker.evidence.code == POD_UNSCHEDULABLE => JOB_SCHEDULED,
+        Some(_) => JOB_INIT,
+        None if was_scheduled => JOB_INIT,
+        None => ANSIBLE,
     }
 }

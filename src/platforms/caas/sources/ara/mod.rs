@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jiff::Timestamp;
 use tokio::sync::Semaphore;
 use tokio::time::sleep;
 
@@ -16,12 +15,11 @@ use crate::core::engine::{Status, Update};
 use crate::core::facts::Key;
 use crate::platforms::caas::config::Ara;
 use crate::platforms::caas::facts::Run;
-use crate::platforms::caas::kinds;
 use crate::platforms::caas::requests::PlaybookRequest;
 use client::Client;
 
 const SOURCE: &str = "ara";
-const MAX_AT_ONCE: usize = 4;
+const MAX_CONCURRENT_LOOKUPS: usize = 4;
 
 struct Source {
     client: Client,
@@ -30,23 +28,26 @@ struct Source {
     permits: Semaphore,
 }
 
-/// Says that it is loading before it returns, so that the engine waits for it.
-pub async fn start(config: &Ara, sink: &Sink, wants: Requests) -> Option<Task> {
+/// The task that keeps the record of one Job up to date.
+struct Poller {
+    /// Whether the Job had ended when the task was started.
+    job_ended: bool,
+    task: Task,
+}
+
+/// `None` if ARA is not configured. The source reports that it is loading first, so that the engine waits for it.
+pub async fn start(config: &Ara, sink: &Sink, requests: Requests) -> Option<Task> {
     let client = Client::new(config)?;
     sink.health(SOURCE, "", Status::Loading).await;
-    let permits = Semaphore::new(MAX_AT_ONCE);
+    let permits = Semaphore::new(MAX_CONCURRENT_LOOKUPS);
     let source = Arc::new(Source { client, interval: config.interval.0, sink: sink.clone(), permits });
     Some(Task::spawn(async move {
-        tokio::join!(source.probe(), source.clone().serve(wants));
+        tokio::join!(source.probe(), source.clone().serve(requests));
     }))
 }
 
-fn key_of(job: &Key) -> Key {
-    Key { kind: kinds::PLAYBOOK, ..job.clone() }
-}
-
 impl Source {
-    /// A wrong address or password shows at once, not on the day of a failure.
+    /// Checks that ARA answers, so that a wrong address or password shows at once and not on the day of a failure.
     async fn probe(&self) {
         loop {
             let status = playbook::probe(&self.client).await.map_or_else(Status::Down, |()| Status::Up);
@@ -55,41 +56,48 @@ impl Source {
         }
     }
 
-    async fn serve(self: Arc<Self>, mut wants: Requests) {
-        let mut polls = BTreeMap::<Key, (bool, Task)>::new();
+    async fn serve(self: Arc<Self>, mut requests: Requests) {
+        let mut pollers = BTreeMap::<Key, Poller>::new();
         loop {
-            let requests = wants.borrow_and_update().distinct::<PlaybookRequest>();
-            let wanted: BTreeMap<_, _> =
-                requests.into_iter().map(|request| (request.job, (request.made, request.ended))).collect();
-            let is_outdated = |job: &Key, was_ended: bool| wanted.get(job).is_none_or(|it| it.1 != was_ended);
-            let outdated: Vec<_> = polls.extract_if(.., |job, poll| is_outdated(job, poll.0)).collect();
-            for (job, (_, task)) in outdated {
-                task.stop().await;
-                if !wanted.contains_key(&job) {
-                    self.sink.send(Update::Gone(key_of(&job))).await;
+            let distinct = requests.borrow_and_update().distinct::<PlaybookRequest>();
+            let by_job: BTreeMap<_, _> =
+                distinct.into_iter().map(|request| (request.job.clone(), request)).collect();
+
+            // A Job that has just ended gets a new poller, which reads its final record at once.
+            let is_outdated = |job: &Key, poller: &mut Poller| {
+                by_job.get(job).is_none_or(|request| request.ended != poller.job_ended)
+            };
+            let outdated: Vec<_> = pollers.extract_if(.., is_outdated).collect();
+            for (job, poller) in outdated {
+                poller.task.stop().await;
+                if !by_job.contains_key(&job) {
+                    self.sink.send(Update::Gone(Run::ara_key(&job))).await;
                 }
             }
-            for (job, (made, ended)) in wanted {
-                let poll = || (ended, Task::spawn(self.clone().poll(job.clone(), made, ended)));
-                polls.entry(job.clone()).or_insert_with(poll);
+            for (job, request) in by_job {
+                pollers.entry(job).or_insert_with(|| Poller {
+                    job_ended: request.ended,
+                    task: Task::spawn(self.clone().poll(request)),
+                });
             }
-            if wants.changed().await.is_err() {
+            if requests.changed().await.is_err() {
                 return;
             }
         }
     }
 
-    /// The record of a Job that has ended no longer changes.
-    async fn poll(self: Arc<Self>, job: Key, made: Option<Timestamp>, ended: bool) {
-        let mut known = Run::default();
+    /// Reads a Job's record at each interval. The record of a Job that has ended is read only until that succeeds.
+    async fn poll(self: Arc<Self>, request: PlaybookRequest) {
+        let PlaybookRequest { job, job_created, ended } = request;
+        let mut record = Run::default();
         loop {
             let permit = self.permits.acquire().await;
-            let outcome = playbook::newest(&self.client, &job.name, made).await;
+            let outcome = playbook::newest(&self.client, &job.name, job_created).await;
             drop(permit);
-            known = outcome.unwrap_or_else(|why| Run { unreadable: Some(why), ..known });
-            let object = known.clone().into_object(key_of(&job), &job.name);
+            record = outcome.unwrap_or_else(|reason| Run { unreadable: Some(reason), ..record });
+            let object = record.clone().into_object(Run::ara_key(&job), &job.name);
             self.sink.send(Update::objects([object])).await;
-            if ended && known.unreadable.is_none() {
+            if ended && record.unreadable.is_none() {
                 return;
             }
             sleep(self.interval).await;
