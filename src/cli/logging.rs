@@ -31,10 +31,13 @@ pub fn for_server(log: &Log) {
     tracing_subscriber::registry().with(layer).with(only_ours(level)).init();
 }
 
-/// Only skipped objects. `explain` reports the sources' health itself, once it knows what mattered.
+/// Logs only the sources' own warnings, such as of skipped objects. The engine's are left out, because `explain`
+/// reports the sources' health itself, once it knows what mattered.
 pub fn for_explain() {
     let layer = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(false).without_time();
-    let filter = Targets::new().with_target("stagewatch::sources", Level::WARN);
+    let filter = Targets::new()
+        .with_target("stagewatch::clients", Level::WARN)
+        .with_target("stagewatch::platforms", Level::WARN);
     tracing_subscriber::registry()
         .with(layer.with_target(false).log_internal_errors(false))
         .with(filter)
