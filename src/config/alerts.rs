@@ -11,7 +11,7 @@ use url::Url;
 use crate::core::report::metric::QUOTA_LABELS;
 use crate::core::settings::Span;
 
-/// The pack sets these itself, or tells its alerts apart by them.
+/// The labels that the pack sets itself, or tells its alerts apart by.
 const OWN_LABELS: &[&str] = &[
     "alertname",
     "severity",
@@ -118,16 +118,15 @@ pub struct Alertmanager {
     pub email: Option<Email>,
     pub pagerduty: Option<PagerDuty>,
     pub webhook_url: Option<String>,
-    /// Whether to write examples where none of the above is set.
+    /// Whether to write examples where no receiver is set.
     pub example_receivers: bool,
 }
 
 impl Default for Alertmanager {
     fn default() -> Self {
-        let (group_wait, group_interval) = (Span::seconds(30), Span::minutes(5));
         Self {
-            group_wait,
-            group_interval,
+            group_wait: Span::seconds(30),
+            group_interval: Span::minutes(5),
             slack: None,
             email: None,
             pagerduty: None,
@@ -162,7 +161,15 @@ pub struct PagerDuty {
 
 fn is_label_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn check_label(key: &str, name: &str) -> Result<()> {
+    let is_reserved = OWN_LABELS.iter().chain(&QUOTA_LABELS).any(|own| *own == name);
+    if !is_label_name(name) || is_reserved {
+        bail!("{key}: `{name}` is not a label name, or is one that the pack sets itself");
+    }
+    Ok(())
 }
 
 fn check_url(key: &str, text: &str) -> Result<()> {
@@ -178,16 +185,20 @@ impl Alerts {
         if !SELECTOR.is_match(&self.selector) {
             bail!(r#"alerts.selector: give label matchers without braces, such as job="stagewatch""#);
         }
-        let site = Some(("site_label", &self.site_label)).filter(|(_, name)| !name.is_empty());
-        for (key, name) in self.labels.keys().map(|name| ("labels", name)).chain(site) {
-            if !is_label_name(name) || OWN_LABELS.iter().chain(&QUOTA_LABELS).any(|own| own == name) {
-                bail!("alerts.{key}: `{name}` is not a label name, or is one that the pack sets itself");
-            }
+        for name in self.labels.keys() {
+            check_label("alerts.labels", name)?;
+        }
+        if !self.site_label.is_empty() {
+            check_label("alerts.site_label", &self.site_label)?;
         }
         check_url("alerts.stagewatch_url", &self.stagewatch_url)?;
         check_url("alerts.grafana_url", &self.grafana_url)?;
-        self.runbook_url.iter().try_for_each(|url| check_url("alerts.runbook_url", url))?;
-        alertmanager.webhook_url.iter().try_for_each(|url| check_url("alertmanager.webhook_url", url))?;
+        if let Some(url) = &self.runbook_url {
+            check_url("alerts.runbook_url", url)?;
+        }
+        if let Some(url) = &alertmanager.webhook_url {
+            check_url("alertmanager.webhook_url", url)?;
+        }
         if !(self.quota_warning_ratio > 0.0 && self.quota_warning_ratio < 1.0) {
             bail!("alerts.quota_warning_ratio: give a number between 0 and 1");
         }

@@ -1,4 +1,4 @@
-//! Reads the configuration file, and puts the `config` crate's complaints in an operator's words.
+//! Reads the configuration file, and puts the `config` crate's errors in an operator's words.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use crate::core::causes::redact;
 use crate::core::text;
 
 /// Reads the file, and returns it as JSON. It is checked here first, because the `config` crate
-/// takes a repeated key or a bare word without complaint, rounds numbers, and allocates as many items as a key such
+/// takes a repeated key or a bare word without reword, rounds numbers, and allocates as many items as a key such
 /// as `a[999]` asks for.
 pub(super) fn read(path: &Path) -> Result<String> {
     let text = text::read_settings(path)?;
@@ -86,25 +86,25 @@ fn check(key: &str, value: &Value) -> Result<()> {
 
 /// Rewords an error of the `config` crate. The key comes first, and a value of the wrong type is left out, since it
 /// may be a secret in the wrong place.
-pub(super) fn complaint(error: ConfigError) -> Error {
-    let (key, what) = match error {
+pub(super) fn reword(error: ConfigError) -> Error {
+    let (key, message) = match error {
         ConfigError::Type { key, expected, .. } => (key, format!("expected {expected}")),
-        ConfigError::At { key, error, .. } => (key, complaint(*error).to_string()),
+        ConfigError::At { key, error, .. } => (key, reword(*error).to_string()),
         other => (None, other.to_string()),
     };
-    let what = match what.rsplit_once(", expected ") {
+    let message = match message.rsplit_once(", expected ") {
         Some((found, wanted)) if found.starts_with("invalid type") => {
             let wanted = if wanted.starts_with("struct ") { "keys and values" } else { wanted };
             format!("expected {wanted}")
         }
-        _ => what
+        _ => message
             .replace("unknown field", "unknown key")
             .replace("invalid IP address syntax", "not a range such as 192.0.2.0/24"),
     };
-    let what = redact::clean(&what);
+    let message = redact::clean(&message);
     match key {
-        Some(key) => anyhow!("{key}: {what}"),
-        None => anyhow!(what),
+        Some(key) => anyhow!("{key}: {message}"),
+        None => anyhow!(message),
     }
 }
 

@@ -6,9 +6,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::Config;
+use crate::core::facts;
 use crate::platforms::integration::Integrations;
 
-/// None of these can hold a secret or name anything to contact.
+/// The path of each shared key that travels. None can hold a secret or name anything to contact.
 const KEYS: &[&[&str]] = &[
     &["budgets"],
     &["namespace_budgets"],
@@ -18,6 +19,7 @@ const KEYS: &[&[&str]] = &[
     &["alerts", "long_stuck_after"],
 ];
 
+/// A copy of a configuration that has only the keys that travel in a bundle.
 fn pick(integrations: &Integrations, tree: &Value) -> Value {
     let mut paths: Vec<Vec<&str>> = KEYS.iter().map(|path| path.to_vec()).collect();
     for section in integrations.sections() {
@@ -25,30 +27,29 @@ fn pick(integrations: &Integrations, tree: &Value) -> Value {
     }
     let mut picked = json!({});
     for path in paths {
-        if let Some(value) = path.iter().try_fold(tree, |section, key| section.get(key)) {
-            *path.iter().fold(&mut picked, |section, key| &mut section[key]) = value.clone();
-        }
+        let Some(value) = path.iter().try_fold(tree, |section, key| section.get(key)) else { continue };
+        let slot = path.iter().fold(&mut picked, |section, key| &mut section[key]);
+        *slot = value.clone();
     }
     picked
 }
 
 impl Config {
-    /// As the file and the variables give them.
+    /// The keys that verdicts depend on, as the file at `path` and the variables give them.
     pub fn judging_keys(&self, path: Option<&Path>) -> Result<Value> {
-        Ok(pick(
-            self.integrations,
-            &Self::file_layer(path)?.add_source(Self::variables()).build()?.try_deserialize()?,
-        ))
+        let merged = Self::file_layer(path)?.add_source(Self::variables()).build()?;
+        Ok(pick(self.integrations, &merged.try_deserialize()?))
     }
 
-    /// With those keys taken from `json`, and no others.
+    /// This configuration with the keys that verdicts depend on taken from `json`, whose other keys are ignored.
     pub fn judging_by(mut self, json: &str) -> Result<Self> {
-        let tree =
-            pick(self.integrations, &crate::core::facts::read(json.as_bytes()).map_err(anyhow::Error::msg)?);
-        let site = Self::from_json(self.integrations, &tree.to_string())?;
-        (self.budgets, self.namespace_budgets, self.ignore) =
-            (site.budgets, site.namespace_budgets, site.ignore);
-        (self.definite_after, self.degraded_after) = (site.definite_after, site.degraded_after);
+        let tree: Value = facts::read(json.as_bytes()).map_err(anyhow::Error::msg)?;
+        let site = Self::from_json(self.integrations, &pick(self.integrations, &tree).to_string())?;
+        self.budgets = site.budgets;
+        self.namespace_budgets = site.namespace_budgets;
+        self.definite_after = site.definite_after;
+        self.degraded_after = site.degraded_after;
+        self.ignore = site.ignore;
         self.alerts.long_stuck_after = site.alerts.long_stuck_after;
         for section in self.integrations.sections() {
             if !section.bundled_keys.is_empty() {

@@ -167,6 +167,7 @@ impl Config {
         Ok((config, catalogue))
     }
 
+    /// The part of the configuration that the engine and the judgements go by.
     pub fn settings(&self, mode: Mode) -> Settings {
         let mut settings = Settings {
             mode,
@@ -195,23 +196,28 @@ impl Config {
         Ok(config)
     }
 
+    /// Merges the layers, and parses the platforms' sections and then the shared ones.
     fn from_layers(integrations: &'static Integrations, layers: ConfigBuilder<DefaultState>) -> Result<Self> {
         let mut table =
-            layers.build().and_then(|merged| config::Source::collect(&merged)).map_err(file::complaint)?;
+            layers.build().and_then(|merged| config::Source::collect(&merged)).map_err(file::reword)?;
         let specs = integrations.sections();
-        let sections = Sections::take_from(&mut table, &specs).map_err(file::complaint)?;
+        let sections = Sections::take_from(&mut table, &specs).map_err(file::reword)?;
         let own_keys = [KEYS_BEFORE_PLATFORMS, KEYS_AFTER_PLATFORMS].concat();
         if let Some(unknown) = table.keys().filter(|key| !own_keys.contains(&key.as_str())).min() {
             let of_platforms: Vec<_> = specs.iter().map(|spec| spec.key).collect();
             let known = [KEYS_BEFORE_PLATFORMS, &of_platforms, KEYS_AFTER_PLATFORMS].concat().join("`, `");
             bail!(redact::clean(&format!("unknown key `{unknown}`, expected one of `{known}`")));
         }
-        let shared: Self = config::Value::from(table).try_deserialize().map_err(file::complaint)?;
+        let shared: Self = config::Value::from(table).try_deserialize().map_err(file::reword)?;
+        shared.kubernetes.check_platform_names(&integrations.registry)?;
         Ok(Self { sections, integrations, ..shared })
     }
 
     fn file_layer(path: Option<&Path>) -> Result<ConfigBuilder<DefaultState>> {
-        let text = path.map(file::read).transpose()?.unwrap_or_else(|| "{}".to_owned());
+        let text = match path {
+            Some(path) => file::read(path)?,
+            None => "{}".to_owned(),
+        };
         Ok(config::Config::builder().add_source(File::from_str(&text, FileFormat::Json)))
     }
 
@@ -220,26 +226,27 @@ impl Config {
     }
 
     fn read(integrations: &'static Integrations, path: Option<&Path>) -> Result<Self> {
-        let from_file = Self::file_layer(path)?;
-        let mut config = Self::from_layers(integrations, from_file.clone())?;
+        // The file is first parsed alone, so that an error in the second parse must be a variable's.
+        let file_layer = Self::file_layer(path)?;
+        let mut file_only = Self::from_layers(integrations, file_layer.clone())?;
+        let paths_in_file: Vec<PathBuf> = file_only.paths().map(|path| path.clone()).collect();
         file::check_variables()?;
-        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-        let in_file = config.paths().map(|path| path.clone()).collect::<Vec<_>>();
-        config = Self::from_layers(integrations, from_file.add_source(Self::variables()))
+        let mut config = Self::from_layers(integrations, file_layer.add_source(Self::variables()))
             .context("a STAGEWATCH__ variable")?;
         if config.paths().any(|path| path.as_os_str().is_empty()) {
             bail!(
                 "state_file, kubernetes.kubeconfig, a file of caas.ara or causes.extra_files has an empty path"
             );
         }
-        for path in config.paths().filter(|path| in_file.contains(path)) {
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        for path in config.paths().filter(|path| paths_in_file.contains(path)) {
             *path = file::resolve(path, folder);
         }
         config.check()?;
         Ok(config)
     }
 
-    /// A relative path in the file is taken from the file's folder.
+    /// The paths that, if relative and written in the file, are taken from the file's folder.
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         self.state_file
             .iter_mut()

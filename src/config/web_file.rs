@@ -12,6 +12,8 @@ use rustls::server::WebPkiClientVerifier;
 use rustls::{RootCertStore, ServerConfig, version};
 use serde::Deserialize;
 
+use crate::core::text::{read_settings, read_small, yaml_documents};
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct File {
@@ -46,14 +48,14 @@ impl WebFile {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let text = crate::core::text::read_settings(path)?;
-        let mut documents = crate::core::text::yaml_documents(&text).into_iter();
+        let text = read_settings(path)?;
+        let mut documents = yaml_documents(&text).into_iter();
         let tree = documents.next().transpose().map_err(|error| anyhow!(error))?;
         if documents.next().is_some() {
             bail!("it holds more than one YAML document");
         }
         let file: File = match tree.filter(|tree| !tree.is_null()) {
-            Some(tree) => serde_path_to_error::deserialize(tree).map_err(complaint)?,
+            Some(tree) => serde_path_to_error::deserialize(tree).map_err(reword)?,
             None => File::default(),
         };
         for (user, hash) in &file.basic_auth_users {
@@ -69,9 +71,9 @@ impl WebFile {
 }
 
 /// Rewords an error of serde's, which would quote the value. That may be a private key or a password.
-fn complaint(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
+fn reword(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
     match error.inner().to_string().split_once(", expected ") {
-        Some((what, known)) if what.starts_with("unknown field") => {
+        Some((problem, known)) if problem.starts_with("unknown field") => {
             anyhow!("`{}` is not implemented; expected {known}", error.path())
         }
         _ => anyhow!("`{}` has the wrong type of value", error.path()),
@@ -83,9 +85,9 @@ fn pem(key: &str, inline: &Option<String>, file: &Option<PathBuf>, folder: &Path
     match (inline, file.as_ref().map(|file| folder.join(file))) {
         (Some(_), Some(_)) => bail!("give `{key}` or `{key}_file`, not both"),
         (Some(text), None) => Ok(Some(text.clone().into_bytes())),
-        (None, Some(path)) => crate::core::text::read_small(&path)
-            .map(Some)
-            .with_context(|| format!("{key}_file: cannot read {}", path.display())),
+        (None, Some(path)) => {
+            read_small(&path).map(Some).with_context(|| format!("{key}_file: cannot read {}", path.display()))
+        }
         (None, None) => Ok(None),
     }
 }

@@ -6,8 +6,10 @@ use anyhow::{Result, bail};
 use ipnet::IpNet;
 use serde::Deserialize;
 
+use crate::core::causes::redact;
 use crate::core::registry::Registry;
 use crate::core::settings::{List, Span};
+use crate::core::text::is_dns_name;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -81,7 +83,7 @@ impl Kubernetes {
 
     pub fn check(&self, registry: &Registry) -> Result<()> {
         let Kubernetes { namespaces, discovery_interval, logs, workload, .. } = self;
-        if let Some(name) = namespaces.iter().find(|name| !crate::core::text::is_dns_name(name)) {
+        if let Some(name) = namespaces.iter().find(|name| !is_dns_name(name)) {
             bail!("kubernetes.namespaces: `{name}` is not the name of a namespace");
         }
         self.check_platforms(registry)?;
@@ -105,24 +107,26 @@ impl Kubernetes {
         }
     }
 
-    fn check_platforms(&self, registry: &Registry) -> Result<()> {
+    /// Refuses a name in `platforms` that is not that of a watch group.
+    pub fn check_platform_names(&self, registry: &Registry) -> Result<()> {
         let Some(names) = &self.platforms else { return Ok(()) };
-        if names.is_empty() {
+        let known: Vec<_> = registry.watch_groups().map(|group| group.name).collect();
+        if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+            bail!("kubernetes.platforms: `{}`: expected one of: {}", redact::clean(name), known.join(", "));
+        }
+        Ok(())
+    }
+
+    /// Refuses a choice of platforms that cannot work.
+    fn check_platforms(&self, registry: &Registry) -> Result<()> {
+        if self.platforms.as_ref().is_some_and(|names| names.is_empty()) {
             bail!("kubernetes.platforms: name at least one, or set kubernetes.enabled to false");
         }
-        for name in names.iter() {
-            let Some(group) = registry.watch_groups().find(|group| group.name == name) else {
-                let known: Vec<_> = registry.watch_groups().map(|group| group.name).collect();
-                bail!(
-                    "kubernetes.platforms: `{}`: expected one of: {}",
-                    crate::core::causes::redact::clean(name),
-                    known.join(", ")
-                );
-            };
+        for group in registry.watch_groups().filter(|group| self.watches(group.name)) {
             if let Some((needed, reason)) = group.needs
                 && !self.watches(needed)
             {
-                bail!("kubernetes.platforms: {reason}, so `{name}` needs `{needed}`");
+                bail!("kubernetes.platforms: {reason}, so `{}` needs `{needed}`", group.name);
             }
         }
         Ok(())
