@@ -1,7 +1,8 @@
 //! Packs a bundle's files with tar and gzip.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, IsTerminal, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,6 +13,9 @@ use tempfile::NamedTempFile;
 
 use crate::clients::files::gathered::FOLDER;
 
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// Where a bundle is written.
 pub enum Destination {
     StandardOutput,
     /// Only its owner can read the draft, which takes the path's place once it is whole.
@@ -22,46 +26,50 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Before anything is gathered, so that a mistake costs no wait.
+    /// Checks that the path can be written. Call it before anything is gathered, so that a mistake costs no wait.
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            ensure!(
-                !std::io::stdout().is_terminal(),
-                "a bundle is not for a terminal; redirect it to a file"
-            );
+            ensure!(!io::stdout().is_terminal(), "a bundle is not for a terminal; redirect it to a file");
             return Ok(Self::StandardOutput);
         }
-        let (shown, mut start) = (path.display(), Vec::new());
-        if let Ok(found) = std::fs::metadata(path) {
-            ensure!(found.is_file(), "{shown} is not a file; name one, such as bundle.tar.gz");
-            let read = std::fs::File::open(path).and_then(|file| file.take(2).read_to_end(&mut start));
+        let shown = path.display();
+        if let Ok(existing) = fs::metadata(path) {
+            ensure!(existing.is_file(), "{shown} is not a file; name one, such as bundle.tar.gz");
             ensure!(
-                read.is_ok() && (start.is_empty() || start == [0x1f, 0x8b]),
+                is_empty_or_gzip(path),
                 "{shown} exists and is not a gzip archive, so it is left as it is; choose another name"
             );
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = NamedTempFile::new_in(folder).map_err(|error| std::io::Error::from(error.kind()));
-        Ok(Self::File {
-            draft: draft.with_context(|| format!("cannot write {shown}"))?,
-            path: path.to_owned(),
-        })
+        // Only the error's kind is kept, as its text names the temporary file.
+        let draft = NamedTempFile::new_in(folder)
+            .map_err(|error| io::Error::from(error.kind()))
+            .with_context(|| format!("cannot write {shown}"))?;
+        Ok(Self::File { draft, path: path.to_owned() })
     }
 
     pub fn write(self, files: &BTreeMap<String, String>, time: Timestamp) -> Result<()> {
         match self {
-            Self::StandardOutput => {
-                pack(std::io::stdout().lock(), files, time).context("cannot write the bundle")
+            Self::StandardOutput => pack(io::stdout().lock(), files, time).context("cannot write the bundle"),
+            Self::File { draft, path } => {
+                let cannot_write = || format!("cannot write {}", path.display());
+                pack(draft.as_file(), files, time).with_context(cannot_write)?;
+                draft.persist(&path).map_err(io::Error::from).with_context(cannot_write)?;
+                Ok(())
             }
-            Self::File { draft, path } => pack(draft.as_file(), files, time)
-                .and_then(|()| Ok(draft.persist(&path).map(drop)?))
-                .with_context(|| format!("cannot write {}", path.display())),
         }
     }
 }
 
-/// The documents come last, so that an archive which is cut short lacks one that its index names.
-fn pack(out: impl Write, files: &BTreeMap<String, String>, time: Timestamp) -> std::io::Result<()> {
+/// Whether a file is safe to replace. One that cannot be read is not.
+fn is_empty_or_gzip(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(2).read_to_end(&mut start));
+    read.is_ok() && (start.is_empty() || start == GZIP_MAGIC)
+}
+
+/// Writes the archive. The documents come last, so that an archive which is cut short lacks one that its index names.
+fn pack(out: impl Write, files: &BTreeMap<String, String>, time: Timestamp) -> io::Result<()> {
     let mut archive = tar::Builder::new(GzEncoder::new(BufWriter::new(out), Compression::default()));
     let (documents, others): (Vec<_>, Vec<_>) = files.iter().partition(|(name, _)| name.contains('/'));
     for (name, text) in others.into_iter().chain(documents) {

@@ -10,41 +10,55 @@ use serde_json::{Value, json};
 use super::index::Holds;
 use crate::clients::malformed;
 use crate::core::engine::Update;
-use crate::core::facts::logs;
-use crate::core::facts::{Controller, Fact, Key, Kind, Workload};
+use crate::core::facts::{Controller, Fact, Key, Kind, Workload, logs};
 use crate::core::scrub;
 use crate::platforms::integration::bundle::{Contents, Draft, Taken};
 
-fn list(items: Vec<Value>) -> Value {
+fn list_of(items: Vec<Value>) -> Value {
     json!({"apiVersion": "v1", "kind": "List", "items": items})
 }
 
+/// Adds the documents that belong to no platform.
 pub fn write(draft: &mut Draft) {
+    write_objects(draft);
+    write_workloads(draft);
+    write_controller_logs(draft);
+}
+
+fn write_objects(draft: &mut Draft) {
     let (store, recording) = (draft.store, draft.recording);
     let mut lists = BTreeMap::<_, Vec<&str>>::new();
-    // The engine knows which have gone since, or are of a platform that is off.
-    for (key, object) in
-        recording.objects.iter().filter(|(key, it)| it.stands_alone || store.get(key).is_some())
-    {
+    for (key, object) in &recording.objects {
+        // An object that the store lacks has gone since it was recorded, or is of a platform that is off.
+        if !object.stands_alone && store.get(key).is_none() {
+            continue;
+        }
         lists.entry((key.kind, key.namespace.as_str())).or_default().push(&object.json);
     }
     for ((kind, namespace), items) in lists {
-        let mut document = list(items.iter().filter_map(|json| serde_json::from_str(json).ok()).collect());
+        let mut document = list_of(items.iter().filter_map(|json| serde_json::from_str(json).ok()).collect());
         scrub::document(&mut document, &draft.private_values(Some(namespace)));
         let name = format!("kubernetes/{namespace}_{}.json", kind.qualified());
         draft.add(&name, Holds::Objects { kind }, format!("{document:#}\n"), None);
     }
-    for cluster in
-        Kind::with_workload().into_iter().flat_map(|kind| store.of_kind(kind)).map(|cluster| &cluster.key)
-    {
+}
+
+fn write_workloads(draft: &mut Draft) {
+    let (store, recording) = (draft.store, draft.recording);
+    let Some(kind) = Kind::with_workload() else { return };
+    for cluster in store.of_kind(kind).map(|cluster| &cluster.key) {
         let Some(workload) = store.workload(cluster) else { continue };
         draft.add_json(
             &format!("workloads/{}_{}.json", cluster.namespace, cluster.name),
             Holds::WorkloadObjects { namespace: cluster.namespace.clone(), cluster: cluster.name.clone() },
-            list(recording.workloads.get(cluster).cloned().unwrap_or_default()),
+            list_of(recording.workloads.get(cluster).cloned().unwrap_or_default()),
             workload.error.as_deref(),
         );
     }
+}
+
+fn write_controller_logs(draft: &mut Draft) {
+    let recording = draft.recording;
     for ((controller, pod), log) in &recording.controller_logs {
         let private =
             if controller.spec().log.quotes_private_values { draft.private_values(None) } else { Vec::new() };
@@ -58,8 +72,8 @@ pub fn write(draft: &mut Draft) {
 pub fn read(contents: &mut Contents, warnings: &mut Vec<String>) -> Result<Vec<Update>> {
     let mut updates = Vec::new();
     for Taken { holds, document, text } in contents.take() {
-        let mut parse = |kind| objects(text, kind, warnings).ok_or_else(|| document.mismatch());
-        updates.push(match holds {
+        let mut parse = |kind| parse_list(text, kind, warnings).ok_or_else(|| document.mismatch());
+        let update = match holds {
             Holds::Objects { kind } => Update::Facts(parse(Some(kind))?),
             Holds::WorkloadObjects { namespace, cluster } => {
                 let kind = Kind::with_workload().ok_or_else(|| document.mismatch())?;
@@ -73,13 +87,15 @@ pub fn read(contents: &mut Contents, warnings: &mut Vec<String>) -> Result<Vec<U
             }
             // The catalogue is loaded before the engine is made.
             Holds::Causes => continue,
-        });
+        };
+        updates.push(update);
     }
     Ok(updates)
 }
 
-/// With no `kind`, each item says what it is. One that is malformed adds a warning.
-fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Option<Vec<Fact>> {
+/// The facts of a List, or `None` if the text is not one. With no `kind`, each item says what it is. A malformed item
+/// adds a warning.
+fn parse_list(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Option<Vec<Fact>> {
     #[derive(Deserialize)]
     struct List<'a> {
         #[serde(borrow)]
@@ -103,6 +119,8 @@ fn objects(text: &str, kind: Option<Kind>, warnings: &mut Vec<String>) -> Option
 
 fn workload(facts: Vec<Fact>, error: Option<String>) -> Workload {
     let mut workload = Workload { error, ..Workload::default() };
-    facts.into_iter().for_each(|fact| workload.add(fact));
+    for fact in facts {
+        workload.add(fact);
+    }
     workload
 }

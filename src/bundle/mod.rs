@@ -2,11 +2,11 @@
 //!
 //! `docs/bundles.md` describes the format. A bundle of any earlier format must keep opening.
 
-pub mod archive;
-pub mod index;
-pub mod kubernetes;
-pub mod replay;
-pub mod write;
+mod archive;
+mod index;
+mod kubernetes;
+mod replay;
+mod write;
 
 pub use archive::Destination;
 pub use replay::Bundle;

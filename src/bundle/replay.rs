@@ -26,11 +26,14 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// `files` are by their paths inside it. One that lacks a document is refused: its lists would pass for complete.
+    /// `files` are by their paths inside the bundle. A bundle that lacks a document is refused, as its lists would
+    /// pass for complete.
     pub fn open(files: BTreeMap<String, String>) -> Result<Self> {
         let text = files.get(INDEX).with_context(|| format!("it has no {INDEX}"))?;
         let header: Value = facts::read(text.as_bytes()).map_err(|_| anyhow!("{INDEX} is not valid JSON"))?;
-        if let Some(format) = header["stagewatch_bundle"].as_u64().filter(|format| *format > FORMAT) {
+        if let Some(format) = header["stagewatch_bundle"].as_u64()
+            && format > FORMAT
+        {
             bail!(
                 "it is of the later format {format}; open it with the stagewatch that wrote it, or a newer one"
             );
@@ -49,22 +52,25 @@ impl Bundle {
         self.index.time
     }
 
+    /// Each document of the index, with its text.
     fn documents(&self) -> impl Iterator<Item = (&Document, &str)> {
-        self.index.listing.documents.iter().filter_map(|it| Some((it, self.files.get(&it.file)?.as_str())))
+        let listed = self.index.listing.documents.iter();
+        listed.filter_map(|document| Some((document, self.files.get(&document.file)?.as_str())))
     }
 
     pub fn has_causes(&self) -> bool {
         self.index.listing.documents.iter().any(is_causes_file)
     }
 
-    /// `config` with the budgets and other settings of the site that it comes from.
+    /// `config` with the budgets and other settings of the site that the bundle comes from.
     pub fn config(&self, config: Config) -> Result<Config> {
         config.judging_by(self.files.get(CONFIG).map_or("{}", String::as_str)).context(CONFIG)
     }
 
+    /// The built-in causes, with those of the site that the bundle comes from.
     pub fn catalogue(&self, registry: &'static Registry) -> Result<Catalogue> {
         let mut catalogue = Catalogue::load(registry, &[])?;
-        for (document, text) in self.documents().filter(|(it, _)| is_causes_file(it)) {
+        for (document, text) in self.documents().filter(|(document, _)| is_causes_file(document)) {
             catalogue.add_site_file(text).with_context(|| document.file.clone())?;
         }
         Ok(catalogue)
@@ -95,13 +101,18 @@ impl Bundle {
 
         let mut engine = Engine::new(contents.settings, catalogue);
         if let Some(text) = self.files.get(STATE) {
-            engine.restore(
-                Saved::parse(text.as_bytes(), engine.registry()).map_err(|why| anyhow!("{STATE} {why}"))?,
-            );
+            let memory = Saved::parse(text.as_bytes(), engine.registry())
+                .map_err(|problem| anyhow!("{STATE} {problem}"))?;
+            engine.restore(memory);
         }
         for update in updates {
             engine.apply(update, self.time());
         }
+        self.restore_coverage_and_health(&mut engine);
+        Ok(engine)
+    }
+
+    fn restore_coverage_and_health(&self, engine: &mut Engine) {
         for list in &self.index.lists {
             let (kind, namespace, coverage) = (list.kind, list.within.clone(), list.read.clone());
             engine.apply(Update::Coverage { kind, namespace, coverage }, self.time());
@@ -111,7 +122,6 @@ impl Bundle {
             let health = Update::Health { source: source.name.clone(), part: "".into(), status };
             engine.apply(health, source.last_success.unwrap_or(self.time()));
         }
-        Ok(engine)
     }
 }
 

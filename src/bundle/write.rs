@@ -47,7 +47,9 @@ impl Gathering<'_> {
         };
         draft.add_enabled(Enabled { workload_clusters: engine.settings().workload_evidence });
         kubernetes::write(&mut draft);
-        config.integrations.bundle_parts().for_each(|part| part.write(&mut draft));
+        for part in config.integrations.bundle_parts() {
+            part.write(&mut draft);
+        }
         for path in config.causes.extra_files.iter() {
             let causes =
                 text::read_settings(path).with_context(|| format!("causes file {}", path.display()))?;
@@ -60,7 +62,7 @@ impl Gathering<'_> {
             written_by: format!("stagewatch {}", env!("CARGO_PKG_VERSION")),
             time: now,
             sources: report.sources.clone(),
-            lists: engine.store().coverages().map(list).collect(),
+            lists: engine.store().coverages().map(index_entry).collect(),
             listing,
         };
         memory.trim_for_bundle(engine.registry());
@@ -72,9 +74,10 @@ impl Gathering<'_> {
     }
 }
 
-fn list((kind, within, coverage): (Kind, &str, &Coverage)) -> List {
+/// How far a kind was read, as the index records it.
+fn index_entry((kind, within, coverage): (Kind, &str, &Coverage)) -> List {
     let read = match coverage {
-        Coverage::Unreadable(why) => Coverage::Unreadable(redact::secrets(why)),
+        Coverage::Unreadable(reason) => Coverage::Unreadable(redact::secrets(reason)),
         other => other.clone(),
     };
     List { kind, within: within.into(), read }

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use jiff::{SignedDuration, Timestamp};
 
-use super::saved::{self, Saved};
-use super::{COULD_NOT, Inputs, logging, sources, warn};
+use super::saved::{self, SavedInput};
+use super::{EXIT_ERROR, Inputs, load_config, logging, print, sources, warn};
 use crate::clients::recording::Recorder;
 use crate::config::Config;
 use crate::core::causes::Catalogue;
@@ -17,8 +17,10 @@ use crate::core::report::{Report, State};
 use crate::core::settings::Mode;
 use crate::output::{json, metrics, terminal};
 
-/// How far the times in saved files may be from the moment of judgement without remark.
-const NEAR: SignedDuration = SignedDuration::from_hours(1);
+/// How far the times in saved files may be from the moment of judgement without a warning.
+const MAX_TIME_GAP: SignedDuration = SignedDuration::from_hours(1);
+/// The most names that the error for an unknown name lists.
+const MAX_NAMES_SHOWN: usize = 10;
 
 #[derive(Args)]
 pub struct Explain {
@@ -42,94 +44,105 @@ enum Output {
 }
 
 pub async fn run(arguments: Explain) -> Result<ExitCode> {
-    let site = Config::load(crate::platforms::built_in(), arguments.inputs.config.as_deref())?;
-    let (mut report, now) = match arguments.inputs.from.is_empty() {
-        true => live(site, arguments.now).await?,
-        false => saved(site, &arguments)?,
+    let (config, catalogue) = load_config(arguments.inputs.config.as_deref())?;
+    let (mut report, now) = if arguments.inputs.from.is_empty() {
+        judge_live(config, catalogue, arguments.now).await?
+    } else {
+        judge_saved(config, catalogue, &arguments)?
     };
     if let Some(name) = &arguments.name {
         keep_named(&mut report, name)?;
     }
-    super::print(&match arguments.output {
+    let text = match arguments.output {
         Output::Text => terminal::render(&report, now),
         Output::Json => json::render(&report, now),
         Output::Prometheus => metrics::render(&report, now),
-    })?;
-    let states = || report.subjects.values().map(|published| published.subject.state);
-    Ok(if states().any(State::is_alarming) {
-        ExitCode::FAILURE
-    } else if states().next().is_some() && states().all(|state| state == State::Unknown) {
+    };
+    print(&text)?;
+
+    if states(&report).any(State::is_alarming) {
+        Ok(ExitCode::FAILURE)
+    } else if !report.subjects.is_empty() && states(&report).all(|state| state == State::Unknown) {
         warn("there is too little evidence to judge any subject");
-        ExitCode::from(COULD_NOT)
+        Ok(ExitCode::from(EXIT_ERROR))
     } else {
-        ExitCode::SUCCESS
-    })
+        Ok(ExitCode::SUCCESS)
+    }
 }
 
-fn saved(site: (Config, Catalogue), arguments: &Explain) -> Result<(Report, Timestamp)> {
-    let paths = &arguments.inputs.from;
-    if let ([_, .., last], None) = (&paths[..], &arguments.name)
-        && last.as_os_str() != "-"
-        && last.extension().is_none()
-        && !last.exists()
-    {
-        bail!("there is no {}; if it is the name of a subject, put it before --from", last.display());
-    }
+fn states(report: &Report) -> impl Iterator<Item = State> {
+    report.subjects.values().map(|published| published.subject.state)
+}
+
+/// Returns the report, and the moment that it is as of.
+async fn judge_live(
+    config: Config,
+    catalogue: Catalogue,
+    now: Option<Timestamp>,
+) -> Result<(Report, Timestamp)> {
+    logging::for_explain();
+    let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
+    let driver = sources::once(engine, &config, Recorder::default(), now).await?;
+    let report = engine::snapshot(&driver.engine().report());
+    sources::report_failures(config.integrations, &report)?;
+    Ok((report, now.unwrap_or_else(Timestamp::now)))
+}
+
+/// Returns the report, and the moment that it is as of.
+fn judge_saved(config: Config, catalogue: Catalogue, arguments: &Explain) -> Result<(Report, Timestamp)> {
+    refuse_name_after_from(arguments)?;
     let present = arguments.now.unwrap_or_else(Timestamp::now);
-    let Saved { engine, gathered, newest, warned, .. } = saved::open(&arguments.inputs, site, present, warn)?;
-    let now = arguments.now.or(gathered).unwrap_or(present);
+    let SavedInput { engine, config, gathered_at, newest, has_warnings, .. } =
+        saved::open(&arguments.inputs, config, catalogue, present, warn)?;
+    let given_time = arguments.now.or(gathered_at);
+    let now = given_time.unwrap_or(present);
     let report = engine.judge_once(Vec::new(), now);
-    sources::report_failures(crate::platforms::built_in(), &report)?;
+    sources::report_failures(config.integrations, &report)?;
     if report.subjects.is_empty() {
-        let names: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
+        let paths: Vec<_> = arguments.inputs.from.iter().map(|path| path.display().to_string()).collect();
         bail!(
             "no subject is in {}; {}include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
-            names.join(", "),
-            if warned { "mend what was skipped, or " } else { "" }
+            paths.join(", "),
+            if has_warnings { "mend what was skipped, or " } else { "" }
         );
     }
-    let stuck = report.subjects.values().any(|published| published.subject.state == State::Stuck);
-    match newest {
-        Some(newest) if newest.duration_since(now) > NEAR => {
+    if let Some(newest) = newest {
+        let is_any_stuck = states(&report).any(|state| state == State::Stuck);
+        if newest.duration_since(now) > MAX_TIME_GAP {
             warn(&format!("the files go on until {newest:.0}, but are judged as of {now:.0}; check --now"));
-        }
-        Some(newest)
-            if stuck && arguments.now.or(gathered).is_none() && now.duration_since(newest) > NEAR =>
-        {
+        } else if is_any_stuck && given_time.is_none() && now.duration_since(newest) > MAX_TIME_GAP {
             warn(&format!(
                 "the files end at {newest:.0}, but clocks run to the present; if they are old, give the time of saving with --now"
-            ))
+            ));
         }
-        _ => {}
     }
     Ok((report, now))
 }
 
-async fn live(
-    (config, catalogue): (Config, Catalogue),
-    now: Option<Timestamp>,
-) -> Result<(Report, Timestamp)> {
-    logging::for_explain();
-    let config = Arc::new(config);
-    let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
-    let report =
-        engine::snapshot(&sources::once(engine, &config, Recorder::default(), now).await?.engine().report());
-    sources::report_failures(crate::platforms::built_in(), &report)?;
-    Ok((report, now.unwrap_or_else(Timestamp::now)))
+/// `--from` takes many paths, so a subject's name that follows it is taken for one more.
+fn refuse_name_after_from(arguments: &Explain) -> Result<()> {
+    let [_, .., last] = &arguments.inputs.from[..] else { return Ok(()) };
+    let looks_like_a_name = || last.as_os_str() != "-" && last.extension().is_none() && !last.exists();
+    if arguments.name.is_none() && looks_like_a_name() {
+        bail!("there is no {}; if it is the name of a subject, put it before --from", last.display());
+    }
+    Ok(())
 }
 
+/// Drops the subjects that do not answer to the name, and fails if none is left.
 fn keep_named(report: &mut Report, name: &str) -> Result<()> {
-    const SHOWN: usize = 10;
     let known: Vec<_> = report.worst_first().iter().map(|subject| subject.identity.title()).collect();
     report.subjects.retain(|_, published| published.subject.identity.answers_to(name));
+    if !report.subjects.is_empty() {
+        return Ok(());
+    }
     match known.len() {
-        _ if !report.subjects.is_empty() => Ok(()),
         0 => bail!("no subject is named `{name}`, and there are none"),
-        1..=SHOWN => bail!("no subject is named `{name}`; there are: {}", known.join(", ")),
+        1..=MAX_NAMES_SHOWN => bail!("no subject is named `{name}`; there are: {}", known.join(", ")),
         count => bail!(
             "no subject is named `{name}`; there are: {} and {} more",
-            known[..SHOWN].join(", "),
-            count - SHOWN
+            known[..MAX_NAMES_SHOWN].join(", "),
+            count - MAX_NAMES_SHOWN
         ),
     }
 }

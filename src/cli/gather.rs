@@ -1,5 +1,6 @@
 //! `gather`: saves what the live sources see, and checks that it gives the same verdicts.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use jiff::Timestamp;
 
-use super::{logging, sources, warn};
+use super::{load_config, logging, sources, warn};
 use crate::bundle::{Bundle, Destination, Gathering};
 use crate::clients::recording::Recorder;
 use crate::config::Config;
@@ -29,18 +30,19 @@ pub struct Gather {
 }
 
 pub async fn run(Gather { config: path, out }: Gather) -> Result<()> {
-    let (config, catalogue) = Config::load(crate::platforms::built_in(), path.as_deref())?;
+    let (config, catalogue) = load_config(path.as_deref())?;
     let destination = Destination::open(&out)?;
     logging::for_explain();
-    let (config, recorder) = (Arc::new(config), Recorder::start());
+    let recorder = Recorder::start();
     let mut engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
-    let memory = memory(&config);
+    let memory = read_memory(&config);
     engine.restore(memory.clone());
     let mut driver = sources::once(engine, &config, recorder.clone(), None).await?;
-    let (recording, now) = (recorder.stop(), Timestamp::now());
+    let recording = recorder.stop();
+    let now = Timestamp::now();
     driver.judge(now);
     let live = engine::snapshot(&driver.engine().report());
-    sources::report_failures(crate::platforms::built_in(), &live)?;
+    sources::report_failures(config.integrations, &live)?;
 
     let gathering = Gathering {
         engine: driver.engine(),
@@ -69,19 +71,22 @@ pub async fn run(Gather { config: path, out }: Gather) -> Result<()> {
     Ok(())
 }
 
-/// The state file is only read: a running `serve` owns it.
-fn memory(config: &Config) -> Saved {
+/// The engine's memory in the state file. The file is only read, as a running `serve` owns it.
+fn read_memory(config: &Config) -> Saved {
     let Some(path) = &config.state_file else { return Saved::default() };
-    let read = std::fs::read(path).map_err(|error| format!("cannot be read ({error})"));
-    let mut saved =
-        read.and_then(|bytes| Saved::parse(&bytes, &config.integrations.registry)).unwrap_or_else(|why| {
-            warn(&format!("state file {} {why}, so the bundle has no memory", path.display()));
-            Saved::default()
-        });
+    let parsed = match std::fs::read(path) {
+        Ok(bytes) => Saved::parse(&bytes, &config.integrations.registry),
+        Err(error) => Err(format!("cannot be read ({error})")),
+    };
+    let mut saved = parsed.unwrap_or_else(|problem| {
+        warn(&format!("state file {} {problem}, so the bundle has no memory", path.display()));
+        Saved::default()
+    });
     saved.keep_namespaces(&config.kubernetes.namespaces);
     saved
 }
 
+/// Judges a bundle as `explain --from` would.
 fn replay(bundle: Bundle) -> Result<Report> {
     let config = bundle.config(Config::default())?;
     let catalogue = bundle.catalogue(&config.integrations.registry)?;
@@ -89,14 +94,14 @@ fn replay(bundle: Bundle) -> Result<Report> {
     Ok(engine.judge_once(Vec::new(), bundle.time()))
 }
 
-/// The subjects whose state, stage or cause is not the same in both.
-fn differences(one: &Report, other: &Report) -> std::collections::BTreeSet<String> {
+/// The titles of the subjects whose state, stage or cause is not the same in both.
+fn differences(one: &Report, other: &Report) -> BTreeSet<String> {
     let verdict = |report: &Report, key: &Key| {
         let subject = &report.subjects.get(key)?.subject;
         Some((subject.state, subject.stage.clone(), subject.cause.as_ref().map(|cause| cause.code)))
     };
     let all = one.subjects.iter().chain(&other.subjects);
     all.filter(|(key, _)| verdict(one, key) != verdict(other, key))
-        .map(|(_, it)| it.subject.identity.title())
+        .map(|(_, published)| published.subject.identity.title())
         .collect()
 }

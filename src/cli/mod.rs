@@ -9,17 +9,18 @@ mod serve;
 pub(crate) mod sources;
 
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::config::{Config, WebFile};
-use crate::core::causes::redact;
+use crate::core::causes::{Catalogue, redact};
+use crate::{pack, platforms};
 
-/// `explain` keeps 1 for "something is stuck".
-const COULD_NOT: u8 = 2;
+/// The exit status for an error, or for too little evidence. `explain` keeps 1 for "something is stuck".
+const EXIT_ERROR: u8 = 2;
 
 /// Says which stage a provisioning is in, for how long, why, and what to type next.
 #[derive(Parser)]
@@ -76,7 +77,7 @@ pub fn main() -> ExitCode {
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     run(cli.command).unwrap_or_else(|error| {
         let _ = writeln!(std::io::stderr(), "error: {}", redact::printable(&format!("{error:#}")));
-        ExitCode::from(COULD_NOT)
+        ExitCode::from(EXIT_ERROR)
     })
 }
 
@@ -87,8 +88,8 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Explain(arguments) => return block_on(explain::run(arguments)),
         Command::Gather(arguments) => block_on(gather::run(arguments))?,
         Command::Generate { config, out } => {
-            let (config, catalogue) = Config::load(crate::platforms::built_in(), config.as_deref())?;
-            let count = crate::pack::write(&config, &catalogue, &out)?;
+            let (config, catalogue) = load_config(config.as_deref())?;
+            let count = pack::write(&config, &catalogue, &out)?;
             print(&format!("Wrote {count} files under {}\n", out.display()))?;
         }
         Command::Completions { shell } => {
@@ -97,15 +98,22 @@ fn run(command: Command) -> Result<ExitCode> {
             print(&String::from_utf8_lossy(&script))?;
         }
         Command::CheckConfig { file } => {
-            let (config, _) = Config::load(crate::platforms::built_in(), Some(&file))?;
-            config.web.config_file.as_deref().map(WebFile::load).transpose()?;
+            let (config, _) = load_config(Some(&file))?;
+            if let Some(web_file) = &config.web.config_file {
+                WebFile::load(web_file)?;
+            }
             print(&format!("{} is valid.\n", file.display()))?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-/// The engine has this thread, and the sources one more. With two, they would spend their time waking each other.
+fn load_config(path: Option<&Path>) -> Result<(Config, Catalogue)> {
+    Config::load(platforms::built_in(), path)
+}
+
+/// Runs a command. The engine has this thread, and the sources one more: with two, the sources would spend their time
+/// waking each other.
 fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     let result = runtime.block_on(work);
@@ -118,7 +126,7 @@ fn warn(text: &str) {
     let _ = writeln!(std::io::stderr(), "warning: {text}");
 }
 
-/// A reader that stops early, as `head` does, is no error.
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
 fn print(text: &str) -> Result<()> {
     match anstream::stdout().lock().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the output"),

@@ -15,61 +15,73 @@ use crate::core::engine::Engine;
 use crate::core::facts::Key;
 use crate::core::settings::Mode;
 
-pub struct Saved {
-    /// It holds the facts, and has yet to judge.
+pub struct SavedInput {
+    /// An engine that holds the facts, and has yet to judge.
     pub engine: Engine,
-    pub config: Arc<Config>,
+    /// The configuration and catalogue to judge with, which a bundle may have changed.
+    pub config: Config,
     pub catalogue: Arc<Catalogue>,
     /// When the bundle was gathered, if there is one.
-    pub gathered: Option<Timestamp>,
-    /// The latest time that the other files mention.
+    pub gathered_at: Option<Timestamp>,
+    /// The latest time that the files outside a bundle mention.
     pub newest: Option<Timestamp>,
-    /// The objects in the other files.
+    /// The objects in the files outside a bundle.
     pub keys: BTreeSet<Key>,
+    /// There is no bundle, and the files gave no fact.
     pub is_empty: bool,
-    pub warned: bool,
+    /// Whether the files outside a bundle gave a warning.
+    pub has_warnings: bool,
 }
 
-/// A bundle is judged with the settings of the site that it comes from, unless `--config` gives others.
+/// Reads the paths of `--from`. A bundle is judged with the settings of the site that it comes from, unless `--config`
+/// gives others.
 pub fn open(
     inputs: &Inputs,
-    (mut config, mut catalogue): (Config, Catalogue),
+    mut config: Config,
+    mut catalogue: Catalogue,
     now: Timestamp,
     warn: fn(&str),
-) -> Result<Saved> {
+) -> Result<SavedInput> {
     let mut loader = files::load(config.integrations.file_readers(), &inputs.from, now)?;
-    loader.warnings.iter().for_each(|warning| warn(warning));
-    let mut folders = std::mem::take(&mut loader.gathered).0;
-    ensure!(folders.len() < 2, "there are {} bundles; give one at a time", folders.len());
-    let (folder, files) = folders.pop_first().unzip();
-    let whose = || format!("the bundle in {} cannot be used", folder.as_deref().unwrap_or_default());
-    let bundle = files.map(Bundle::open).transpose().with_context(whose)?;
-    if let Some(bundle) = bundle.as_ref().filter(|_| inputs.config.is_none()) {
-        config = bundle.config(config).with_context(whose)?;
+    for warning in &loader.warnings {
+        warn(warning);
+    }
+
+    let mut bundles = std::mem::take(&mut loader.gathered).0;
+    ensure!(bundles.len() < 2, "there are {} bundles; give one at a time", bundles.len());
+    let (folder, bundle_files) = bundles.pop_first().unzip();
+    let unusable = || format!("the bundle in {} cannot be used", folder.as_deref().unwrap_or_default());
+    let bundle = bundle_files.map(Bundle::open).transpose().with_context(unusable)?;
+    if let Some(bundle) = &bundle
+        && inputs.config.is_none()
+    {
+        config = bundle.config(config).with_context(unusable)?;
         if bundle.has_causes() {
-            catalogue = bundle.catalogue(catalogue.registry()).with_context(whose)?;
+            catalogue = bundle.catalogue(catalogue.registry()).with_context(unusable)?;
             warn("the bundle brings causes of its own site, so read its next steps before you run them");
         }
     }
-    let (config, catalogue, mut skipped) = (Arc::new(config), Arc::new(catalogue), Vec::new());
+
+    let catalogue = Arc::new(catalogue);
+    let mut skipped = Vec::new();
     let mut engine = match &bundle {
-        Some(bundle) => bundle.engine(&config, catalogue.clone(), &mut skipped).with_context(whose)?,
+        Some(bundle) => bundle.engine(&config, catalogue.clone(), &mut skipped).with_context(unusable)?,
         None => Engine::new(config.settings(Mode::SavedFiles), catalogue.clone()),
     };
-    skipped.iter().for_each(|warning| warn(&redact::printable(warning)));
-    let (has_facts, newest, warned) = (loader.has_facts(), loader.newest(), !loader.warnings.is_empty());
+    for warning in &skipped {
+        warn(&redact::printable(warning));
+    }
+
+    let has_facts = loader.has_facts();
+    let newest = loader.newest();
+    let has_warnings = !loader.warnings.is_empty();
+    // A bundle that comes alone keeps its own sources and coverage, with no source `files` beside them.
     let updates = if has_facts || bundle.is_none() { loader.into_updates() } else { Vec::new() };
     let keys = files::follow::keys_of(&updates);
-    updates.into_iter().for_each(|update| engine.apply(update, now));
-    let gathered = bundle.map(|bundle| bundle.time());
-    Ok(Saved {
-        engine,
-        config,
-        catalogue,
-        gathered,
-        newest,
-        keys,
-        is_empty: !has_facts && gathered.is_none(),
-        warned,
-    })
+    for update in updates {
+        engine.apply(update, now);
+    }
+    let gathered_at = bundle.map(|bundle| bundle.time());
+    let is_empty = !has_facts && gathered_at.is_none();
+    Ok(SavedInput { engine, config, catalogue, gathered_at, newest, keys, is_empty, has_warnings })
 }

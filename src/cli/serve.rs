@@ -9,13 +9,13 @@ use jiff::Timestamp;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
-use super::{Inputs, demo, logging, saved, sources};
+use super::{Inputs, demo, load_config, logging, print, saved, sources};
 use crate::clients::driver::Driver;
 use crate::clients::{Task, files};
 use crate::config::{Config, LogFormat, LogLevel};
 use crate::core::causes::Catalogue;
 use crate::core::engine::{self, Engine, SharedReport};
-use crate::core::settings::Mode;
+use crate::core::settings::{Mode, listen_address};
 use crate::output::guard::Guard;
 use crate::output::http::{self, Site};
 use crate::output::web::Web;
@@ -46,15 +46,13 @@ pub struct Serve {
 }
 
 impl Listening {
-    /// Also returns the address as a URL.
+    /// Starts the log and binds the port, with the flags over the configuration. Also returns the address as a URL.
     async fn start(self, config: &mut Config) -> Result<(TcpListener, Guard, String)> {
         config.log.level = self.level.unwrap_or(config.log.level);
         config.log.format = self.format.unwrap_or(config.log.format);
         logging::for_server(&config.log);
         let guard = Guard::new(self.web_file.as_deref().or(config.web.config_file.as_deref()))?;
-        let address = crate::core::settings::listen_address(
-            self.address.as_ref().unwrap_or(&config.web.listen_address),
-        )?;
+        let address = listen_address(self.address.as_ref().unwrap_or(&config.web.listen_address))?;
         let listener = TcpListener::bind(&address).await;
         let listener = listener.with_context(|| {
             format!("cannot listen on {address} (choose another with --web.listen-address)")
@@ -65,36 +63,13 @@ impl Listening {
 }
 
 pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
-    let (mut config, catalogue) = Config::load(crate::platforms::built_in(), inputs.config.as_deref())?;
+    let (mut config, catalogue) = load_config(inputs.config.as_deref())?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
     let (driver, _sources, web) = if inputs.from.is_empty() {
-        let (web, config) = (web(&config, &catalogue, false)?, Arc::new(config));
-        let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
-        let (mut driver, tasks) = sources::live(engine, &config).await?;
-        // Not for saved files, which say nothing of the live subjects that the state file is for.
-        if let Some(path) = &config.state_file {
-            driver.keep_state_in(path);
-        }
-        (driver, tasks, web)
+        start_live(&config, catalogue).await?
     } else {
-        let before = files::follow::fingerprint(&inputs.from);
-        let saved = saved::open(&inputs, (config, catalogue), Timestamp::now(), |it| tracing::warn!("{it}"))?;
-        // A folder may be an install directory whose log has yet to begin.
-        let may_fill = inputs.from.iter().any(|path| path.is_dir());
-        ensure!(!saved.is_empty || may_fill, "the files hold nothing that stagewatch can read");
-        let (web, (driver, sink)) =
-            (web(&saved.config, &saved.catalogue, false)?, sources::fed(saved.engine));
-        let follower = saved.gathered.is_none().then(|| {
-            files::follow::saved(
-                saved.config.integrations.file_readers(),
-                &inputs.from,
-                before,
-                saved.keys,
-                sink,
-            )
-        });
-        (driver, follower.into_iter().flatten().collect(), web)
+        start_saved(&inputs, config, catalogue)?
     };
     let report = driver.engine().report();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on {url}");
@@ -102,21 +77,51 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     Ok(())
 }
 
+async fn start_live(config: &Config, catalogue: Catalogue) -> Result<(Driver, Vec<Task>, Web)> {
+    let web = web(config, &catalogue, false)?;
+    let engine = Engine::new(config.settings(Mode::Live), Arc::new(catalogue));
+    let (mut driver, tasks) = sources::live(engine, config).await?;
+    if let Some(path) = &config.state_file {
+        driver.keep_state_in(path);
+    }
+    Ok((driver, tasks, web))
+}
+
+/// The state file is not used, as saved files say nothing of the live subjects that it is for.
+fn start_saved(inputs: &Inputs, config: Config, catalogue: Catalogue) -> Result<(Driver, Vec<Task>, Web)> {
+    let fingerprint = files::follow::fingerprint(&inputs.from);
+    let saved =
+        saved::open(inputs, config, catalogue, Timestamp::now(), |warning| tracing::warn!("{warning}"))?;
+    // A folder may be an install directory whose log has yet to begin.
+    let may_fill = inputs.from.iter().any(|path| path.is_dir());
+    ensure!(!saved.is_empty || may_fill, "the files hold nothing that stagewatch can read");
+    let web = web(&saved.config, &saved.catalogue, false)?;
+    let (driver, sink) = sources::without_sources(saved.engine);
+    let mut tasks = Vec::new();
+    let is_bundle = saved.gathered_at.is_some();
+    if !is_bundle {
+        let readers = saved.config.integrations.file_readers();
+        tasks.extend(files::follow::saved(readers, &inputs.from, fingerprint, saved.keys, sink));
+    }
+    Ok((driver, tasks, web))
+}
+
 pub async fn demo(listening: Listening) -> Result<()> {
     let mut config = Config::default();
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
-    let config = Arc::new(config);
     let catalogue = Catalogue::load(&config.integrations.registry, &[])?;
     let web = web(&config, &catalogue, true)?;
     let mut engine = Engine::new(config.settings(Mode::SavedFiles), Arc::new(catalogue));
     let report = engine.report();
     let began = Timestamp::now();
-    demo::updates(began, began).into_iter().for_each(|update| engine.apply(update, began));
-    let (mut driver, sink) = sources::fed(engine);
+    for update in demo::updates(began, began) {
+        engine.apply(update, began);
+    }
+    let (mut driver, sink) = sources::without_sources(engine);
     let _play = Task::spawn(demo::play(began, sink));
     driver.load(None).await;
-    super::print(&format!(
+    print(&format!(
         "This is a demo: the fleet is invented, and nothing is contacted. Ctrl-C stops it.\n\n  \
          Status    {url}/\n  Metrics   {url}/metrics\n  JSON      {url}/api/v1/subjects\n\n"
     ))?;
@@ -125,14 +130,15 @@ pub async fn demo(listening: Listening) -> Result<()> {
     Ok(())
 }
 
-fn web(config: &Config, catalogue: &Catalogue, demo: bool) -> Result<Web> {
-    Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, demo)
+fn web(config: &Config, catalogue: &Catalogue, is_demo: bool) -> Result<Web> {
+    Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, is_demo)
 }
 
 fn site(report: SharedReport, web: Web, guard: Guard) -> Site {
     Site { report: Box::new(move || engine::snapshot(&report)), web, guard }
 }
 
+/// A future that ends at SIGTERM or SIGINT.
 fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     Ok(async move {
@@ -143,7 +149,7 @@ fn termination() -> Result<impl Future<Output = ()> + Send + 'static> {
     })
 }
 
-/// The server has a task of its own, so that a long judgement delays no scrape.
+/// Serves and judges until `stop`. The server has a task of its own, so that a long judgement delays no scrape.
 async fn run(
     mut driver: Driver,
     listener: TcpListener,

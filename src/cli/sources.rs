@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use jiff::Timestamp;
 use tokio::sync::watch;
 
+use super::warn;
 use crate::clients::driver::Driver;
 use crate::clients::recording::Recorder;
 use crate::clients::{Sink, Task, kube};
@@ -68,17 +69,20 @@ pub fn report_failures(integrations: &Integrations, report: &Report) -> Result<(
         source == kube::OBJECTS || integrations.iter().any(|integration| integration.lists_subjects(source))
     };
     let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
-    if let Some((_, error)) =
-        failures().find(|(name, _)| could_hide_subjects(name) && report.subjects.is_empty())
+    if report.subjects.is_empty()
+        && let Some((_, error)) = failures().find(|(name, _)| could_hide_subjects(name))
     {
         bail!("{error}");
     }
-    failures().for_each(|(name, error)| super::warn(&format!("the source {name} is down: {error}")));
+    for (name, error) in failures() {
+        warn(&format!("the source {name} is down: {error}"));
+    }
     Ok(())
 }
 
-/// For an engine that has no sources of its own, with the way to send it updates.
-pub fn fed(engine: Engine) -> (Driver, Sink) {
+/// A driver for an engine that has no live sources, and the sink through which the caller sends it updates.
+pub fn without_sources(engine: Engine) -> (Driver, Sink) {
     let (sink, updates) = Sink::channel(Recorder::default());
-    (Driver::new(engine, updates, watch::channel(EvidenceRequests::default()).0), sink)
+    let (request_sender, _) = watch::channel(EvidenceRequests::default());
+    (Driver::new(engine, updates, request_sender), sink)
 }

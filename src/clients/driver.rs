@@ -1,5 +1,6 @@
-//! The engine's loop: takes updates from the sources, judges in batches, and tells them what is wanted.
+//! The engine's loop: takes updates from the sources, judges in batches, and passes on the requests for evidence.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,8 +22,9 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(300);
 pub struct Driver {
     engine: Engine,
     updates: mpsc::Receiver<Update>,
-    wants: watch::Sender<EvidenceRequests>,
+    requests: watch::Sender<EvidenceRequests>,
     state_file: Option<Arc<StateFile>>,
+    /// The last write of the state file failed. Only the first failure in a row is logged.
     write_failed: bool,
 }
 
@@ -30,16 +32,17 @@ impl Driver {
     pub fn new(
         engine: Engine,
         updates: mpsc::Receiver<Update>,
-        wants: watch::Sender<EvidenceRequests>,
+        requests: watch::Sender<EvidenceRequests>,
     ) -> Self {
-        Self { engine, updates, wants, state_file: None, write_failed: false }
+        Self { engine, updates, requests, state_file: None, write_failed: false }
     }
 
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
-    pub fn keep_state_in(&mut self, path: &std::path::Path) {
+    /// Restores the engine's memory from a state file, and saves it there from then on.
+    pub fn keep_state_in(&mut self, path: &Path) {
         if let Some((file, saved)) = StateFile::open(path, self.engine.registry(), Timestamp::now()) {
             self.engine.restore(saved);
             self.state_file = Some(Arc::new(file));
@@ -62,58 +65,66 @@ impl Driver {
     pub fn judge(&mut self, now: Timestamp) {
         self.engine.judge(now);
         if let Some(requests) = self.engine.take_requests() {
-            self.wants.send_replace(requests);
+            self.requests.send_replace(requests);
         }
     }
 
-    /// Returns once every source has loaded or failed, and what the first verdicts want has been tried. Nothing is
-    /// judged before that: half the facts would leave wrong clocks and causes in the memory.
+    /// Returns once every source has loaded or failed, and the evidence that the first verdicts request has been
+    /// tried. Nothing is judged while a source is loading: half the facts would leave wrong clocks and causes in
+    /// the memory.
     pub async fn load(&mut self, now: Option<Timestamp>) {
-        let limit = Instant::now() + LOAD_LIMIT;
+        let deadline = Instant::now() + LOAD_LIMIT;
         loop {
             self.collect(Instant::now() + LOAD_POLL).await;
-            let late = Instant::now() >= limit;
-            if late {
+            let is_overdue = Instant::now() >= deadline;
+            if is_overdue {
                 self.engine.stop_waiting_for_sources();
             }
-            if !self.engine.is_loading() && (self.updates.is_empty() || late) {
+            if !self.engine.is_loading() && (self.updates.is_empty() || is_overdue) {
                 self.judge(now.unwrap_or_else(Timestamp::now));
-                if !self.engine.awaits_evidence() || late {
+                if !self.engine.awaits_evidence() || is_overdue {
                     return self.engine.mark_loaded();
                 }
             }
         }
     }
 
-    /// Never returns.
+    /// Judges once a beat, and saves and sweeps at their intervals. Never returns.
     pub async fn follow(&mut self) {
-        let (mut saved, mut swept) = (Instant::now(), Instant::now());
+        let (mut last_save, mut last_sweep) = (Instant::now(), Instant::now());
         loop {
             self.collect(Instant::now() + until_beat(BEAT / 2)).await;
             self.judge(Timestamp::now());
-            if saved.elapsed() >= SAVE_INTERVAL {
+            if last_save.elapsed() >= SAVE_INTERVAL {
                 self.save().await;
-                saved = Instant::now();
+                last_save = Instant::now();
             }
-            if swept.elapsed() >= SWEEP_INTERVAL {
+            if last_sweep.elapsed() >= SWEEP_INTERVAL {
                 self.engine.sweep(Timestamp::now());
-                swept = Instant::now();
+                last_sweep = Instant::now();
             }
         }
     }
 
+    /// Writes the state file, if there is one and the memory has changed.
     pub async fn save(&mut self) {
-        let Some(file) = self.state_file.clone().filter(|_| self.engine.has_unsaved_memory()) else { return };
+        let Some(file) = self.state_file.clone() else { return };
+        if !self.engine.has_unsaved_memory() {
+            return;
+        }
         let saved = self.engine.saved();
         let Ok(result) = tokio::task::spawn_blocking(move || file.write(&saved)).await else { return };
-        if let Err(error) = &result
-            && !self.write_failed
-        {
-            tracing::warn!("{error:#}");
-        }
-        self.write_failed = result.is_err();
-        if result.is_ok() {
-            self.engine.mark_memory_saved();
+        match result {
+            Ok(()) => {
+                self.write_failed = false;
+                self.engine.mark_memory_saved();
+            }
+            Err(error) => {
+                if !self.write_failed {
+                    tracing::warn!("{error:#}");
+                }
+                self.write_failed = true;
+            }
         }
     }
 }

@@ -8,19 +8,19 @@ pub mod openstack;
 pub mod recording;
 pub mod tasks;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
 pub use tasks::Task;
 
-use crate::core::engine::Status;
-use crate::core::engine::Update;
+use crate::core::causes::redact;
+use crate::core::engine::{Status, Update};
 use crate::core::facts::store::Coverage;
-use crate::core::facts::{Kind, Object};
+use crate::core::facts::{self, Kind, Object};
 use crate::core::judgement::EvidenceRequests;
 use recording::Recorder;
 
-/// What the judgements ask for now.
-pub type Requests = tokio::sync::watch::Receiver<EvidenceRequests>;
+/// The evidence that the latest judgements ask the sources to fetch.
+pub type Requests = watch::Receiver<EvidenceRequests>;
 
 /// The sources' end of the queue to the engine. It is short, so a fast source waits rather than fills memory.
 #[derive(Clone)]
@@ -40,12 +40,12 @@ impl Sink {
         Self::channel(self.recorder.clone())
     }
 
-    /// The engine goes only at shutdown, when nothing is lost by dropping an update.
+    /// Queues an update. The queue closes only at shutdown, when nothing is lost by dropping one.
     pub async fn send(&self, update: Update) {
         let _ = self.queue.send(update).await;
     }
 
-    /// These are now all the objects of a kind in a namespace.
+    /// Replaces all the objects of a kind in a namespace.
     pub async fn replace(&self, kind: Kind, namespace: &str, objects: Vec<Object>) {
         let keys = objects.iter().map(|object| object.key.clone()).collect();
         self.send(Update::objects(objects)).await;
@@ -63,11 +63,10 @@ impl Sink {
 
 /// Names a malformed object, and says what is wrong with it.
 pub fn malformed(kind: Kind, json: &[u8], error: &str) -> String {
-    let name = crate::core::facts::identify(kind, json).map_or_else(
-        || "with no name".to_owned(),
-        |key| {
-            if key.namespace.is_empty() { key.name.into() } else { format!("{}/{}", key.namespace, key.name) }
-        },
-    );
-    crate::core::causes::redact::clean(&format!("skipped {} {name}: {error}", kind.name()))
+    let name = match facts::identify(kind, json) {
+        None => "with no name".to_owned(),
+        Some(key) if key.namespace.is_empty() => key.name.into(),
+        Some(key) => format!("{}/{}", key.namespace, key.name),
+    };
+    redact::clean(&format!("skipped {} {name}: {error}", kind.name()))
 }

@@ -9,6 +9,9 @@ use super::files::walk::MAX_LOG;
 use crate::core::facts::{self, Controller, Fact, Key, Kind};
 use crate::core::scrub::objects;
 
+/// A little under what `--from` reads of a log, as redaction can make a line longer.
+const MAX_LOG_BYTES: usize = MAX_LOG / 16 * 15;
+
 /// The end of a log, as much of it as `--from` reads.
 #[derive(Default)]
 pub struct Log {
@@ -20,8 +23,7 @@ impl Log {
     pub fn push(&mut self, line: String) {
         self.bytes += line.len() + 1;
         self.lines.push_back(line);
-        // Redaction can make a line a little longer.
-        while self.bytes > MAX_LOG / 16 * 15
+        while self.bytes > MAX_LOG_BYTES
             && let Some(oldest) = self.lines.pop_front()
         {
             self.bytes -= oldest.len() + 1;
@@ -29,10 +31,11 @@ impl Log {
     }
 }
 
+/// One Kubernetes object, as the API server sent it but for the fields that never enter a bundle.
 pub struct Recorded {
     /// Text, as a parsed document takes many times the memory.
     pub json: String,
-    /// It is kept although it gave no object: an Event, or something malformed.
+    /// Whether it goes in a bundle although the store has no object for it: it is an Event, or is malformed.
     pub stands_alone: bool,
 }
 
@@ -41,7 +44,7 @@ pub struct Recorded {
 #[derive(Default)]
 pub struct Recording {
     pub objects: BTreeMap<Key, Recorded>,
-    /// By the key of the cluster that they are inside.
+    /// The objects inside each workload cluster, by the cluster's key.
     pub workloads: BTreeMap<Key, Vec<Value>>,
     /// By controller and pod.
     pub controller_logs: BTreeMap<(Controller, Key), Log>,
@@ -73,13 +76,14 @@ impl Recorder {
     }
 
     pub fn stop(self) -> Recording {
-        let recording =
-            self.0.and_then(|shared| shared.lock().unwrap_or_else(PoisonError::into_inner).take());
-        recording.unwrap_or_default()
+        let Some(shared) = self.0 else { return Recording::default() };
+        let mut recording = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        recording.take().unwrap_or_default()
     }
 }
 
-/// The items of a built-in kind's list do not say what they are.
+/// An object without the fields that never enter a bundle. It is given its `apiVersion` and `kind`, which the items
+/// of a built-in kind's list lack.
 fn pruned(kind: Kind, version: &str, json: &str) -> Option<Value> {
     let mut object: Value = serde_json::from_str(json).ok()?;
     let group = kind.resource()?.group;
@@ -104,11 +108,13 @@ impl Recording {
     pub fn add_object(&mut self, kind: Kind, version: &str, json: &str) {
         let stands_alone = match kind.parse(json.as_bytes()) {
             Ok(Some(Fact::Object(_))) => false,
-            Ok(Some(Fact::Occurrence(remark))) if remark.filed_under().is_some() => true,
+            Ok(Some(Fact::Occurrence(occurrence))) if occurrence.filed_under().is_some() => true,
             Ok(_) => return,
             Err(_) => true,
         };
-        if let Some((key, object)) = facts::identify(kind, json.as_bytes()).zip(pruned(kind, version, json)) {
+        if let Some(key) = facts::identify(kind, json.as_bytes())
+            && let Some(object) = pruned(kind, version, json)
+        {
             self.objects.insert(key, Recorded { json: object.to_string(), stands_alone });
         }
     }

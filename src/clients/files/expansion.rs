@@ -3,13 +3,15 @@
 use std::cell::Cell;
 use std::io::{Error, Read, Result};
 
-/// Any input may unpack to this.
+/// Any input may unpack to this many bytes, whatever its size.
 const ALLOWANCE: u64 = 64 << 20;
-/// For what is held in memory. Saved objects shrink about thirty times.
+/// The limit on bytes held in memory, for each byte of input. Saved objects shrink about thirty times.
 const MAX_HELD_RATIO: u64 = 300;
-/// With what is passed over. One layer of gzip cannot reach it, so only nested ones do.
+/// The limit on all unpacked bytes, skipped ones too, for each byte of input. One layer of gzip cannot
+/// reach it, so only nested ones do.
 const MAX_RATIO: u64 = 1100;
 
+/// The bytes of one input: as read, as unpacked, and as held in memory.
 #[derive(Default)]
 pub struct Expansion {
     packed: Cell<u64>,
@@ -17,10 +19,11 @@ pub struct Expansion {
     held: Cell<u64>,
 }
 
+/// A reader that counts its bytes, and fails once they pass its limit.
 pub struct Counted<'a, R> {
     reader: R,
     count: &'a Cell<u64>,
-    /// The input's own count, and how many times that this one may be.
+    /// The count of packed bytes, and the greatest ratio of `count` to it.
     limit: Option<(&'a Cell<u64>, u64)>,
 }
 
@@ -37,7 +40,7 @@ impl Expansion {
         Counted { reader, count: &self.held, limit: Some((&self.packed, MAX_HELD_RATIO)) }
     }
 
-    /// Nothing more of the input can be read.
+    /// Whether a limit has been passed, so that nothing more of the input can be read.
     pub fn is_exceeded(&self) -> bool {
         exceeds(self.held.get(), &self.packed, MAX_HELD_RATIO)
             || exceeds(self.unpacked.get(), &self.packed, MAX_RATIO)

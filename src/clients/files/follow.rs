@@ -7,48 +7,61 @@ use std::time::{Duration, SystemTime};
 use jiff::Timestamp;
 use walkdir::WalkDir;
 
-use super::{FileReaders, SOURCE, load};
+use super::{FileReaders, load, source_is_up};
 use crate::clients::{Sink, Task};
-use crate::core::engine::{Status, Update};
+use crate::core::engine::Update;
 use crate::core::facts::{Fact, Key};
 
-const POLL: Duration = Duration::from_secs(1);
-/// The size and time of each file.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+/// The path, size and modification time of each file.
 type Fingerprint = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
 /// Paths that are read again together when one of their files changes.
 #[derive(Default)]
 pub struct Group {
     fingerprint: Fingerprint,
+    /// The objects that the files held when they were last read.
     keys: BTreeSet<Key>,
 }
 
 pub fn fingerprint(paths: &[PathBuf]) -> Fingerprint {
-    let files =
-        paths.iter().flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name()).flatten();
-    let describe = |entry: walkdir::DirEntry| {
-        let metadata = entry.metadata().ok().filter(|it| it.is_file())?;
-        Some((entry.into_path(), metadata.len(), metadata.modified().ok()))
-    };
-    files.filter_map(describe).collect()
+    let mut files = Vec::new();
+    for path in paths {
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten() {
+            if let Ok(metadata) = entry.metadata()
+                && metadata.is_file()
+            {
+                files.push((entry.into_path(), metadata.len(), metadata.modified().ok()));
+            }
+        }
+    }
+    files
 }
 
+/// The keys of the objects among the updates.
 pub fn keys_of(updates: &[Update]) -> BTreeSet<Key> {
-    let facts = updates
-        .iter()
-        .flat_map(|update| if let Update::Facts(facts) = update { facts.as_slice() } else { &[] });
-    facts
-        .filter_map(|fact| if let Fact::Object(object) = fact { Some(object.key.clone()) } else { None })
-        .collect()
+    let mut keys = BTreeSet::new();
+    for update in updates {
+        let Update::Facts(facts) = update else { continue };
+        for fact in facts {
+            if let Fact::Object(object) = fact {
+                keys.insert(object.key.clone());
+            }
+        }
+    }
+    keys
 }
 
 impl Group {
-    /// What has changed, or nothing. `only_logs` leaves out Kubernetes objects, which an API has fresher.
+    /// Reads the paths again if a file has changed. `only_logs` leaves out Kubernetes objects, for when an API
+    /// server has fresher copies.
     pub fn refresh(&mut self, readers: FileReaders, paths: &[PathBuf], only_logs: bool) -> Vec<Update> {
         let current = fingerprint(paths);
-        if std::mem::replace(&mut self.fingerprint, current) == self.fingerprint {
+        if current == self.fingerprint {
             return Vec::new();
         }
+        self.fingerprint = current;
         let present: Vec<_> = paths.iter().filter(|path| path.exists()).cloned().collect();
         let Ok(loader) = load(readers, &present, Timestamp::now()) else { return Vec::new() };
         loader.warnings.iter().for_each(|warning| tracing::debug!("{warning}"));
@@ -63,31 +76,28 @@ impl Group {
             _ => !only_logs,
         });
         let earlier = std::mem::replace(&mut self.keys, keys_of(&updates));
-        updates.extend(
-            earlier
-                .into_iter()
-                .filter(|key| !self.keys.contains(key) && !is_fresher_live(key))
-                .map(Update::Gone),
-        );
+        let gone = earlier.into_iter().filter(|key| !self.keys.contains(key) && !is_fresher_live(key));
+        updates.extend(gone.map(Update::Gone));
         updates
     }
 }
 
-/// Runs `look` off the engine's threads, for ever, and sends what it finds.
-pub fn poll(sink: Sink, mut look: impl FnMut() -> Vec<Update> + Send + 'static) -> Task {
+/// Runs `scan` off the engine's threads, for ever, and sends what it finds.
+pub fn poll(sink: Sink, mut scan: impl FnMut() -> Vec<Update> + Send + 'static) -> Task {
     Task::spawn(async move {
-        while let Ok((updates, back)) = tokio::task::spawn_blocking(move || (look(), look)).await {
-            look = back;
+        // The blocking task must own the closure, so it hands it back for the next round.
+        while let Ok((updates, returned)) = tokio::task::spawn_blocking(move || (scan(), scan)).await {
+            scan = returned;
             for update in updates {
                 sink.send(update).await;
             }
-            tokio::time::sleep(POLL).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     })
 }
 
-/// `keys` are what the paths held at the start, and `fingerprint` is from before they were read. A pipe cannot be
-/// read again, so then nothing is followed.
+/// Follows the paths of `serve --from`. `keys` are what they held at the start, and `fingerprint` is from before they
+/// were read. If one is a pipe, which cannot be read again, nothing is followed.
 pub fn saved(
     readers: FileReaders,
     paths: &[PathBuf],
@@ -95,10 +105,15 @@ pub fn saved(
     keys: BTreeSet<Key>,
     sink: Sink,
 ) -> Option<Task> {
-    let (paths, mut group) = (paths.to_vec(), Group { fingerprint, keys });
-    let alive = || Update::Health { source: SOURCE.into(), part: "".into(), status: Status::Up };
     let can_read_again = paths.iter().all(|path| path.is_dir() || path.is_file());
-    can_read_again.then(|| {
-        poll(sink, move || group.refresh(readers, &paths, false).into_iter().chain([alive()]).collect())
-    })
+    if !can_read_again {
+        return None;
+    }
+    let paths = paths.to_vec();
+    let mut group = Group { fingerprint, keys };
+    Some(poll(sink, move || {
+        let mut updates = group.refresh(readers, &paths, false);
+        updates.push(source_is_up());
+        updates
+    }))
 }

@@ -2,21 +2,27 @@
 
 use std::collections::BTreeMap;
 
+use crate::core::facts::head;
+
 pub const FOLDER: &str = "stagewatch-bundle";
 pub const INDEX: &str = "bundle.json";
 
-/// By the path of each bundle's folder, its files by their paths inside it.
+/// The bundles that were found, by the path of their folder. Each holds its files' texts, by their paths inside it.
 #[derive(Default)]
 pub struct Gathered(pub BTreeMap<String, BTreeMap<String, String>>);
 
 impl Gathered {
-    /// A folder that was renamed is known from its index on, which comes first in an archive and by name.
+    /// The folder of the bundle that a file belongs to, if any. A folder that was renamed is known from its index on,
+    /// which comes first both in an archive and by name.
     pub fn folder_of<'a>(&self, path: &'a str, text: &str) -> Option<&'a str> {
-        let is_index = || crate::core::facts::head(text, 200).contains("\"stagewatch_bundle\"");
-        let by_index = path.strip_suffix(INDEX).filter(|_| is_index());
-        let mut folders = path.rmatch_indices('/').map(|(at, _)| &path[..=at]);
-        let is_named = |folder: &str| folder.rsplit('/').nth(1) == Some(FOLDER);
-        by_index.or_else(|| folders.find(|folder| self.0.contains_key(*folder) || is_named(folder)))
+        if let Some(folder) = path.strip_suffix(INDEX)
+            && head(text, 200).contains("\"stagewatch_bundle\"")
+        {
+            return Some(folder);
+        }
+        let mut ancestors = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+        let has_bundle_name = |folder: &str| folder.rsplit('/').nth(1) == Some(FOLDER);
+        ancestors.find(|folder| self.0.contains_key(*folder) || has_bundle_name(folder))
     }
 
     pub fn add(&mut self, folder: &str, path: &str, text: String) {

@@ -1,13 +1,11 @@
 //! Saved files, folders and archives. Nothing here touches the network.
 
-pub mod documents;
-pub mod expansion;
+mod documents;
+mod expansion;
 pub mod follow;
 pub mod gathered;
 mod reader;
-pub mod review;
-
-pub use reader::{FileReader, FileReaders, SavedFile};
+mod review;
 pub mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,8 +20,10 @@ use crate::core::causes::redact;
 use crate::core::engine::{Status, Update};
 use crate::core::facts::store::Coverage;
 use crate::core::facts::{self, Controller, Fact, Key, Kind, Object, Workload, kinds};
+use crate::core::text::without_nulls;
 use documents::Content;
 use gathered::Gathered;
+pub use reader::{FileReader, FileReaders, SavedFile};
 
 pub const SOURCE: &str = "files";
 const MAX_WARNINGS: usize = 200;
@@ -33,8 +33,11 @@ pub struct Loader {
     readers: FileReaders,
     pub now: Timestamp,
     facts: Vec<Fact>,
-    seen: BTreeSet<Kind>,
+    /// The kinds of which the files hold all objects.
+    listed: BTreeSet<Kind>,
+    /// The controllers whose logs are among the files.
     logs: BTreeSet<Controller>,
+    /// What was saved from inside each workload cluster, by the cluster's name.
     workloads: BTreeMap<String, Workload>,
     /// Whether the files show that a kind's CRD is installed, where they say.
     crds: BTreeMap<Kind, bool>,
@@ -43,7 +46,7 @@ pub struct Loader {
     pub warnings: Vec<String>,
 }
 
-/// Fails only for a path that was named and cannot be opened.
+/// Reads all files under the paths. Fails only for a path that was named and cannot be opened.
 pub fn load(readers: FileReaders, paths: &[PathBuf], now: Timestamp) -> Result<Loader> {
     let mut loader = Loader::new(readers, now);
     for path in paths {
@@ -59,10 +62,13 @@ pub fn load(readers: FileReaders, paths: &[PathBuf], now: Timestamp) -> Result<L
     Ok(loader)
 }
 
-/// `CLUSTER` in `workload/CLUSTER/pods.yaml`.
-pub fn workload_of(name: &str) -> Option<&str> {
-    let mut parts = name.rsplit('/').skip(1);
-    parts.next().filter(|_| parts.next() == Some("workload"))
+/// The workload cluster that a file was saved from: `CLUSTER` in `workload/CLUSTER/pods.yaml`.
+pub fn workload_of(path: &str) -> Option<&str> {
+    let mut folders = path.rsplit('/').skip(1);
+    match (folders.next(), folders.next()) {
+        (Some(cluster), Some("workload")) => Some(cluster),
+        _ => None,
+    }
 }
 
 impl Loader {
@@ -71,7 +77,7 @@ impl Loader {
             readers,
             now,
             facts: Vec::new(),
-            seen: BTreeSet::new(),
+            listed: BTreeSet::new(),
             logs: BTreeSet::new(),
             workloads: BTreeMap::new(),
             crds: BTreeMap::new(),
@@ -84,25 +90,27 @@ impl Loader {
         self.facts.extend(objects.into_iter().map(Fact::from));
     }
 
-    /// The files hold all objects of this kind, even if that is none.
+    /// Records that the files hold all objects of this kind, even if that is none.
     pub fn mark_listed(&mut self, kind: Kind) {
-        self.seen.insert(kind);
+        self.listed.insert(kind);
     }
 
-    /// Where the files disagree, the CRD counts as installed.
+    /// Records whether a kind's CRD is installed. Where the files disagree, the CRD counts as installed.
     pub fn note_crd(&mut self, kind: Kind, is_installed: bool) {
         *self.crds.entry(kind).or_default() |= is_installed;
     }
 
-    fn telling_name<'a>(&self, path: &'a str) -> &'a str {
-        let telling = self.readers.iter().find_map(|reader| reader.telling_name(path));
-        telling.or(path.rsplit('/').next()).unwrap_or(path)
+    /// The name that says what a file holds: the last part of its path, unless a reader knows better.
+    fn file_name<'a>(&self, path: &'a str) -> &'a str {
+        let from_layout = self.readers.iter().find_map(|reader| reader.telling_name(path));
+        from_layout.or(path.rsplit('/').next()).unwrap_or(path)
     }
 
-    pub fn warn(&mut self, name: &str, what: &str) {
-        let warning = match self.warnings.len() {
-            ..MAX_WARNINGS => format!("{}: {}", redact::printable(name), redact::clean(what)),
-            _ => format!("more was skipped; only the first {MAX_WARNINGS} warnings are shown"),
+    pub fn warn(&mut self, path: &str, message: &str) {
+        let warning = if self.warnings.len() < MAX_WARNINGS {
+            format!("{}: {}", redact::printable(path), redact::clean(message))
+        } else {
+            format!("more was skipped; only the first {MAX_WARNINGS} warnings are shown")
         };
         // A foreign file may have the same fault in each of a thousand items.
         if self.warnings.last() != Some(&warning) {
@@ -110,24 +118,13 @@ impl Loader {
         }
     }
 
-    pub fn add(&mut self, name: &str, text: &str) {
+    /// Reads one file. The platforms' readers are offered it first.
+    pub fn add(&mut self, path: &str, text: &str) {
         let text = redact::without_colour(text);
-        let (readers, file_name) = (self.readers, self.telling_name(name));
-        let file = SavedFile { path: name, name: file_name, text: &text };
-        if file_name.ends_with(".stderr") {
-            if readers.iter().any(|reader| reader.read_failure(self, &file)) {
-                return;
-            }
-            let said = facts::head(text.trim(), 500);
-            match workload_of(name) {
-                Some(cluster) => {
-                    self.workloads.entry(cluster.to_owned()).or_default().error = Some(said.to_owned())
-                }
-                None => {
-                    self.warn(name, &format!("the command failed: {said}"));
-                }
-            }
-            return;
+        let readers = self.readers;
+        let file = SavedFile { path, name: self.file_name(path), text: &text };
+        if file.name.ends_with(".stderr") {
+            return self.add_failed_command(&file);
         }
         if readers.iter().any(|reader| reader.read_text(self, &file)) {
             return;
@@ -136,20 +133,38 @@ impl Loader {
             Content::Documents(documents) => {
                 for document in documents {
                     match document {
-                        Ok(document) => self.document(name, document, None),
-                        Err(error) => self.warn(name, &format!("skipped a document: {error}")),
+                        Ok(document) => self.document(path, document, None),
+                        Err(error) => self.warn(path, &format!("skipped a document: {error}")),
                     }
                 }
             }
-            Content::Log => self.log(file_name, &text),
-            Content::Empty if readers.iter().any(|reader| reader.may_be_empty(name)) => {}
-            Content::Empty if Controller::named(file_name).is_some() => self.log(file_name, ""),
-            Content::Empty => self.warn(name, "it is empty"),
-            Content::Unusable(advice) => self.warn(name, advice),
+            Content::Log => self.add_log(file.name, &text),
+            Content::Empty if readers.iter().any(|reader| reader.may_be_empty(path)) => {}
+            Content::Empty if Controller::named(file.name).is_some() => self.add_log(file.name, ""),
+            Content::Empty => self.warn(path, "it is empty"),
+            Content::Unusable(advice) => self.warn(path, advice),
         }
     }
 
-    fn log(&mut self, file_name: &str, text: &str) {
+    /// Reads what a command printed when it failed.
+    fn add_failed_command(&mut self, file: &SavedFile) {
+        let readers = self.readers;
+        if readers.iter().any(|reader| reader.read_failure(self, file)) {
+            return;
+        }
+        let error = facts::head(file.text.trim(), 500);
+        match workload_of(file.path) {
+            Some(cluster) => self.workload(cluster).error = Some(error.to_owned()),
+            None => self.warn(file.path, &format!("the command failed: {error}")),
+        }
+    }
+
+    /// The evidence from inside a workload cluster, which starts empty.
+    fn workload(&mut self, cluster: &str) -> &mut Workload {
+        self.workloads.entry(cluster.to_owned()).or_default()
+    }
+
+    fn add_log(&mut self, file_name: &str, text: &str) {
         let by_content =
             || Controller::find(|spec| spec.log.signature.is_some_and(|signature| text.contains(signature)));
         let controller = Controller::named(file_name).or_else(by_content);
@@ -157,70 +172,85 @@ impl Loader {
         self.logs.extend(controller);
     }
 
-    /// The items of a typed list, such as the API's own `MachineList`, may not say what they are.
-    pub fn document(&mut self, name: &str, mut document: Value, inherited: Option<(&str, &str)>) {
+    /// Reads one JSON or YAML document. `inherited` is the API version and kind for an item of a typed list, such as
+    /// the API's own `MachineList`, whose items may not say what they are.
+    pub fn document(&mut self, path: &str, mut document: Value, inherited: Option<(&str, &str)>) {
         if let Value::Array(items) = document {
-            return items.into_iter().for_each(|item| self.document(name, item, inherited));
-        }
-        let (readers, item_kind) = (self.readers, inherited.map(|(_, kind)| kind));
-        if readers.iter().any(|reader| reader.read_document(self, name, &mut document, item_kind)) {
-            return;
-        }
-        let field = |key: &str| document.get(key).and_then(Value::as_str).map(str::to_owned);
-        let own = field("apiVersion").zip(field("kind"));
-        let Some((version, kind)) =
-            own.or(inherited.map(|(version, kind)| (version.to_owned(), kind.to_owned())))
-        else {
-            return self.warn(name, "skipped a document that has no apiVersion and kind");
-        };
-        if let Some(item_kind) = kind.strip_suffix("List") {
-            return self.list(name, document["items"].take(), &version, item_kind);
-        }
-        let Some(kind) = Kind::find(&version, &kind) else {
-            if review::is_misspelt(&kind) {
-                self.warn(name, &format!("skipped an object, as `{}` is not a kind", facts::head(&kind, 64)));
+            for item in items {
+                self.document(path, item, inherited);
             }
             return;
-        };
-        if let Value::Object(fields) = &mut document {
-            fields.insert("apiVersion".to_owned(), version.into());
         }
-        let json = crate::core::text::without_nulls(document).to_string();
-        let kind = if workload_of(name).is_none() { narrowed(kind, json.as_bytes()) } else { kind };
-        match (kind.parse(json.as_bytes()), workload_of(name)) {
-            (Err(error), _) => self.warn(name, &malformed(kind, json.as_bytes(), &error)),
-            (Ok(fact), None) => {
-                self.seen.insert(kind);
-                self.facts.extend(fact);
-            }
-            (Ok(fact), Some(cluster)) => {
-                let workload = self.workloads.entry(cluster.to_owned()).or_default();
-                fact.into_iter().for_each(|fact| workload.add(fact));
-            }
+        let readers = self.readers;
+        let item_kind = inherited.map(|(_, kind)| kind);
+        if readers.iter().any(|reader| reader.read_document(self, path, &mut document, item_kind)) {
+            return;
+        }
+        let declared = document["apiVersion"].as_str().zip(document["kind"].as_str());
+        let Some((version, kind_name)) = declared.or(inherited) else {
+            return self.warn(path, "skipped a document that has no apiVersion and kind");
+        };
+        let (version, kind_name) = (version.to_owned(), kind_name.to_owned());
+        if let Some(item_kind) = kind_name.strip_suffix("List") {
+            self.add_list(path, document["items"].take(), &version, item_kind);
+        } else if let Some(kind) = Kind::find(&version, &kind_name) {
+            self.add_object(path, document, &version, kind);
+        } else if review::is_misspelt(&kind_name) {
+            self.warn(
+                path,
+                &format!("skipped an object, as `{}` is not a kind", facts::head(&kind_name, 64)),
+            );
         }
     }
 
-    fn list(&mut self, name: &str, items: Value, version: &str, item_kind: &str) {
+    fn add_object(&mut self, path: &str, mut document: Value, version: &str, kind: Kind) {
+        if let Value::Object(fields) = &mut document {
+            fields.insert("apiVersion".to_owned(), version.into());
+        }
+        let json = without_nulls(document).to_string();
+        let cluster = workload_of(path);
+        let kind = if cluster.is_none() { narrowed(kind, json.as_bytes()) } else { kind };
+        let fact = match kind.parse(json.as_bytes()) {
+            Ok(fact) => fact,
+            Err(error) => return self.warn(path, &malformed(kind, json.as_bytes(), &error)),
+        };
+        if let Some(cluster) = cluster {
+            let workload = self.workload(cluster);
+            if let Some(fact) = fact {
+                workload.add(fact);
+            }
+        } else {
+            self.listed.insert(kind);
+            self.facts.extend(fact);
+        }
+    }
+
+    /// `item_kind` is empty for kubectl's `List`, which may mix kinds.
+    fn add_list(&mut self, path: &str, items: Value, version: &str, item_kind: &str) {
         let items = match items {
             Value::Array(items) => items,
             Value::Null => Vec::new(),
-            _ => return self.warn(name, "skipped a list whose `items` is not a list"),
+            _ => return self.warn(path, "skipped a list whose `items` is not a list"),
         };
-        if workload_of(name).is_none() {
+        if let Some(cluster) = workload_of(path) {
+            // Even an empty list shows that the workload cluster was read.
+            self.workload(cluster);
+        } else {
             for reader in self.readers {
-                reader.note_list(self, name, &items, item_kind);
+                reader.note_list(self, path, &items, item_kind);
             }
-        }
-        match workload_of(name) {
-            Some(cluster) => drop(self.workloads.entry(cluster.to_owned()).or_default()),
             // kubectl does not say what an empty list is of. Only the file's name can.
-            None if items.is_empty() && item_kind.is_empty() => {
-                self.seen.extend(hinted_kind(self.telling_name(name)))
-            }
-            None => self.seen.extend(Kind::find(version, item_kind)),
+            let kind = if items.is_empty() && item_kind.is_empty() {
+                hinted_kind(self.file_name(path))
+            } else {
+                Kind::find(version, item_kind)
+            };
+            self.listed.extend(kind);
         }
-        let inherited = Some((version, item_kind)).filter(|_| !item_kind.is_empty());
-        items.into_iter().for_each(|item| self.document(name, item, inherited));
+        let inherited = if item_kind.is_empty() { None } else { Some((version, item_kind)) };
+        for item in items {
+            self.document(path, item, inherited);
+        }
     }
 
     pub fn has_facts(&self) -> bool {
@@ -232,36 +262,40 @@ impl Loader {
     }
 
     pub fn into_updates(self) -> Vec<Update> {
-        let complete = |kind, namespace: &str| Update::Coverage {
+        let coverage = |kind, namespace: &str, coverage| Update::Coverage {
             kind,
             namespace: namespace.into(),
-            coverage: Coverage::Complete,
+            coverage,
         };
         let mut updates = vec![Update::Facts(self.facts)];
         for (kind, is_installed) in self.crds {
-            if !is_installed && !self.seen.contains(&kind) {
-                updates.push(Update::Coverage {
-                    kind,
-                    namespace: "".into(),
-                    coverage: Coverage::NotInstalled,
-                });
+            if !is_installed && !self.listed.contains(&kind) {
+                updates.push(coverage(kind, "", Coverage::NotInstalled));
             }
         }
-        updates.extend(self.seen.into_iter().map(|kind| complete(kind, "")));
-        updates
-            .extend(self.logs.into_iter().map(|controller| complete(kinds::CONTROLLER, controller.name())));
+        for kind in self.listed {
+            updates.push(coverage(kind, "", Coverage::Complete));
+        }
+        for controller in self.logs {
+            updates.push(coverage(kinds::CONTROLLER, controller.name(), Coverage::Complete));
+        }
         for (cluster, mut workload) in self.workloads {
             workload.objects.sort_by(|one, other| one.key.cmp(&other.key));
             if let Some(kind) = Kind::with_workload() {
                 updates.push(Update::Workload { cluster: Key::new(kind, "", &cluster), workload });
             }
         }
-        updates.push(Update::Health { source: SOURCE.into(), part: "".into(), status: Status::Up });
+        updates.push(source_is_up());
         updates
     }
 }
 
-/// Live, a subset such as some of all Pods has a watch of its own. In a file its objects lie among the others.
+fn source_is_up() -> Update {
+    Update::Health { source: SOURCE.into(), part: "".into(), status: Status::Up }
+}
+
+/// The subset of `kind` that an object belongs to, or else `kind`. Live, a subset such as the pods of certain Jobs
+/// has a watch of its own, but in a file its objects lie among the others.
 fn narrowed(kind: Kind, json: &[u8]) -> Kind {
     kind.subsets().into_iter().find(|subset| matches!(subset.parse(json), Ok(Some(_)))).unwrap_or(kind)
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Loader;
 
-/// Each file is offered to them in order, until one takes it.
+/// Each file is offered to these readers in order, until one takes it.
 pub type FileReaders = &'static [&'static dyn FileReader];
 
 /// A saved file, without terminal colours.

@@ -8,24 +8,29 @@ use super::Loader;
 use crate::core::causes::redact;
 use crate::core::facts::{Fact, Kind, Object, kinds};
 
-/// Tells a slip of the hand from a kind that is merely of no interest.
+/// Whether the name of an unknown kind is a typing mistake, rather than a kind that is of no interest.
 pub fn is_misspelt(kind: &str) -> bool {
-    let other_case = |known: &Kind| known.name() != kind && known.name().eq_ignore_ascii_case(kind);
-    !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-        || Kind::all().iter().any(other_case)
+    let has_only_valid_characters = kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    let differs_only_in_case = |known: &Kind| known.name() != kind && known.name().eq_ignore_ascii_case(kind);
+    !has_only_valid_characters || Kind::all().iter().any(differs_only_in_case)
 }
 
 impl Loader {
     fn objects(&self) -> impl Iterator<Item = &Object> {
-        self.facts.iter().filter_map(|fact| if let Fact::Object(it) = fact { Some(&**it) } else { None })
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Object(object) => Some(&**object),
+            Fact::Occurrence(_) => None,
+        })
     }
 
+    /// Corrects or warns of such mistakes, once all files have been read.
     pub fn review(&mut self) {
         self.reclaim_workloads();
         self.warn_of_copies();
     }
 
-    /// A management cluster's files may happen to lie in a folder such as `~/workload/monday`.
+    /// Takes back files that were mistaken for a workload cluster's. A management cluster's files may happen
+    /// to lie in a folder such as `~/workload/monday`.
     fn reclaim_workloads(&mut self) {
         let clusters = self.objects().filter(|object| object.key.kind.spec().has_workload);
         let names: BTreeSet<_> = clusters.map(|cluster| cluster.key.name.to_string()).collect();
@@ -33,9 +38,11 @@ impl Loader {
             !names.contains(name) && workload.objects.iter().any(|object| object.key.kind.spec().has_workload)
         });
         for (_, workload) in mistaken {
-            self.seen.extend(workload.objects.iter().map(|object| object.key.kind));
-            self.seen.extend(workload.occurrences.first().map(|_| kinds::EVENT));
-            self.facts.extend(workload.objects.into_iter().map(|object| Fact::Object(Box::new(object))));
+            self.listed.extend(workload.objects.iter().map(|object| object.key.kind));
+            if !workload.occurrences.is_empty() {
+                self.listed.insert(kinds::EVENT);
+            }
+            self.facts.extend(workload.objects.into_iter().map(Fact::from));
             self.facts.extend(workload.occurrences.into_iter().map(Fact::Occurrence));
         }
     }
@@ -59,16 +66,16 @@ impl Loader {
 
     /// The latest time that the files mention. They were saved no earlier.
     pub fn newest(&self) -> Option<Timestamp> {
-        let latest = |fact: &Fact| match fact {
-            Fact::Object(it) => it
-                .conditions
-                .iter()
-                .filter_map(|condition| condition.since())
-                .chain(it.created)
-                .max()
-                .max(it.body.as_ref().and_then(|body| body.newest_time())),
-            Fact::Occurrence(remark) => remark.last,
+        let newest_of = |fact: &Fact| match fact {
+            Fact::Object(object) => newest_time(object),
+            Fact::Occurrence(occurrence) => occurrence.last,
         };
-        self.facts.iter().filter_map(latest).max()
+        self.facts.iter().filter_map(newest_of).max()
     }
+}
+
+fn newest_time(object: &Object) -> Option<Timestamp> {
+    let transitions = object.conditions.iter().filter_map(|condition| condition.since());
+    let in_body = object.body.as_ref().and_then(|body| body.newest_time());
+    transitions.chain(object.created).chain(in_body).max()
 }

@@ -1,6 +1,6 @@
 //! GET requests to an API server, each with a deadline and a cap. No other verb is offered.
 
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use bytes::{Buf, Bytes};
@@ -36,8 +36,16 @@ impl ApiError {
     }
 }
 
+/// A client of one API server. Its clones share their credentials.
 #[derive(Clone)]
-pub struct Api(Arc<RwLock<(kube::Client, String)>>);
+pub struct Api(Arc<RwLock<Endpoint>>);
+
+#[derive(Clone)]
+struct Endpoint {
+    client: kube::Client,
+    /// The server's URL, for messages.
+    server: String,
+}
 
 /// A short list. Its items are parsed one by one, so that a malformed one hides no other.
 #[derive(Deserialize)]
@@ -63,22 +71,23 @@ impl Api {
         config.default_retry = false;
         config.connect_timeout = Some(Duration::from_secs(10));
         let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
-        Ok(Self(Arc::new(RwLock::new((kube::Client::try_from(config)?, server)))))
+        let endpoint = Endpoint { client: kube::Client::try_from(config)?, server };
+        Ok(Self(Arc::new(RwLock::new(endpoint))))
     }
 
-    fn current(&self) -> (kube::Client, String) {
-        self.0.read().unwrap_or_else(|poisoned| poisoned.into_inner()).clone()
+    fn current(&self) -> Endpoint {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Makes every clone of this use the credentials of `other`.
     pub fn replaced_by(self, other: &Api) -> Self {
-        *self.0.write().unwrap_or_else(|poisoned| poisoned.into_inner()) = other.current();
+        *self.0.write().unwrap_or_else(PoisonError::into_inner) = other.current();
         self
     }
 
     /// One sentence on what failed and what to do.
     pub fn advice(&self, error: &ApiError) -> String {
-        let server = self.current().1;
+        let server = self.current().server;
         match error {
             ApiError::Status(401 | 403) => {
                 format!(
@@ -108,7 +117,7 @@ impl Api {
             .body(Body::empty());
         let request = request.map_err(|error| ApiError::connection(&error))?;
         let response =
-            timeout(patience, self.current().0.send(request)).await.map_err(|_| ApiError::Timeout)?;
+            timeout(patience, self.current().client.send(request)).await.map_err(|_| ApiError::Timeout)?;
         let response = response.map_err(|error| match error {
             // A credential plugin's error holds all that it printed.
             kube::Error::Auth(_) => {

@@ -12,10 +12,12 @@ use crate::core::engine::{Status, Update};
 use crate::core::facts::store::Coverage;
 use crate::core::facts::{Fact, Key, Object, Str, kinds};
 
+/// The name of the source that watches the Deployments.
 const DEPLOYMENTS: &str = "controllers";
 
+/// Starts the watches. They report that they are loading before this returns.
 pub async fn start(api: &Api, config: &Kubernetes, namespaces: &[Str], sink: &Sink) -> Task {
-    let (inner, mut updates) = sink.side_channel();
+    let (watch_sink, mut updates) = sink.side_channel();
     let mut watches = Vec::new();
     for namespace in namespaces {
         let target = Target {
@@ -25,31 +27,33 @@ pub async fn start(api: &Api, config: &Kubernetes, namespaces: &[Str], sink: &Si
             namespace: namespace.clone(),
         };
         sink.health(DEPLOYMENTS, &target.part(), Status::Loading).await;
-        watches.push(watch::spawn(api, target, &inner, Arc::default()));
+        watches.push(watch::spawn(api, target, &watch_sink, Arc::default()));
     }
-    let mut keeper = Keeper {
+    let mut supervisor = LogSupervisor {
         api: api.clone(),
         config: config.logs.clone(),
         sink: sink.clone(),
-        inner,
+        watch_sink,
         objects: BTreeMap::new(),
         pod_watches: BTreeMap::new(),
         readers: BTreeMap::new(),
     };
     let config = config.clone();
     Task::spawn(async move {
+        // The watches end when this task does.
         let _watches = watches;
         while let Some(mut update) = updates.recv().await {
             if let Update::Facts(facts) = &mut update {
                 facts.retain(|fact| !is_switched_off(fact, &config));
             }
-            // What this starts is announced before the update that ends the wait for its list.
-            if keeper.config.enabled && keeper.note(&update) {
-                keeper.watch_pods().await;
-                keeper.read_logs().await;
+            // New watches and readers report that they are loading before the update is passed on. Otherwise the
+            // engine could see a moment at which nothing is loading, and judge too early.
+            if supervisor.config.enabled && supervisor.track_objects(&update) {
+                supervisor.reconcile_pod_watches().await;
+                supervisor.reconcile_readers().await;
             }
-            if keeper.is_wanted(&update) {
-                keeper.sink.send(update).await;
+            if !supervisor.is_from_stopped_watch(&update) {
+                supervisor.sink.send(update).await;
             }
         }
     })
@@ -62,13 +66,16 @@ fn is_switched_off(fact: &Fact, config: &Kubernetes) -> bool {
     controller.is_some_and(|controller| !config.watches(controller.spec().watch_group))
 }
 
-struct Keeper {
+/// Keeps a pod watch in each namespace that has a controller, and a reader on the log of each controller's pod.
+struct LogSupervisor {
     api: Api,
     config: Logs,
     sink: Sink,
     /// Where the watches send, so that their updates pass through here.
-    inner: Sink,
+    watch_sink: Sink,
+    /// The controllers' Deployments, and the pods beside them.
     objects: BTreeMap<Key, Object>,
+    /// By namespace.
     pod_watches: BTreeMap<Str, Task>,
     readers: BTreeMap<Stream, Task>,
 }
@@ -77,9 +84,9 @@ fn pods_in(namespace: &Str) -> Target {
     Target { source: logs::SOURCE, kind: kinds::POD, version: "v1", namespace: namespace.clone() }
 }
 
-impl Keeper {
-    /// Returns whether the update was about objects.
-    fn note(&mut self, update: &Update) -> bool {
+impl LogSupervisor {
+    /// Applies an update to `objects`, and returns whether it may have changed them.
+    fn track_objects(&mut self, update: &Update) -> bool {
         match update {
             Update::Facts(facts) => {
                 for fact in facts {
@@ -92,9 +99,8 @@ impl Keeper {
             }
             Update::Gone(key) => return self.objects.remove(key).is_some(),
             Update::Listed { kind, namespace, keys } => self.objects.retain(|key, _| {
-                key.kind != *kind
-                    || !(namespace.is_empty() || key.namespace == *namespace)
-                    || keys.contains(key)
+                let is_in_scope = key.kind == *kind && (namespace.is_empty() || key.namespace == *namespace);
+                !is_in_scope || keys.contains(key)
             }),
             _ => return false,
         }
@@ -102,21 +108,21 @@ impl Keeper {
     }
 
     /// A pod watch that was stopped may have left its health in the queue.
-    fn is_wanted(&self, update: &Update) -> bool {
+    fn is_from_stopped_watch(&self, update: &Update) -> bool {
         match update {
             Update::Health { source, part, .. } if source == logs::SOURCE => {
-                self.pod_watches.keys().any(|namespace| pods_in(namespace).part() == part.as_str())
+                !self.pod_watches.keys().any(|namespace| pods_in(namespace).part() == part.as_str())
             }
-            _ => true,
+            _ => false,
         }
     }
 
-    async fn watch_pods(&mut self) {
+    async fn reconcile_pod_watches(&mut self) {
         let deployments = self.objects.keys().filter(|key| key.kind == kinds::DEPLOYMENT);
         let wanted: BTreeSet<Str> = deployments.map(|key| key.namespace.clone()).collect();
-        for (namespace, task) in
-            self.pod_watches.extract_if(.., |it, _| !wanted.contains(it)).collect::<Vec<_>>()
-        {
+        let unwanted: Vec<_> =
+            self.pod_watches.extract_if(.., |namespace, _| !wanted.contains(namespace)).collect();
+        for (namespace, task) in unwanted {
             task.stop().await;
             self.objects.retain(|key, _| key.namespace != namespace);
             self.sink.health(logs::SOURCE, &pods_in(&namespace).part(), Status::Retired).await;
@@ -126,35 +132,41 @@ impl Keeper {
             if !self.pod_watches.contains_key(&namespace) {
                 let target = pods_in(&namespace);
                 self.sink.health(logs::SOURCE, &target.part(), Status::Loading).await;
-                self.pod_watches
-                    .insert(namespace, watch::spawn(&self.api, target, &self.inner, Arc::default()));
+                let task = watch::spawn(&self.api, target, &self.watch_sink, Arc::default());
+                self.pod_watches.insert(namespace, task);
             }
         }
     }
 
-    fn streams(&self) -> BTreeSet<Stream> {
-        let of_pod = |object: &Object| {
-            let pod = object.pod().filter(|pod| !matches!(&*pod.phase, "Failed" | "Succeeded"))?;
-            let beside = self.objects.values().filter(|other| other.key.namespace == object.key.namespace);
-            let controller = beside.filter_map(Object::deployment).find(|it| it.selects(pod))?.controller?;
-            let main = || pod.containers.iter().filter(|container| !container.init);
-            let container =
-                main().find(|it| it.name == "manager").or_else(|| main().next()).filter(|it| it.has_log)?;
-            let (name, restarts) = (container.name.clone(), container.restarts);
-            Some(Stream {
-                controller,
-                pod: object.key.clone(),
-                uid: pod.uid.clone(),
-                container: name,
-                restarts,
-            })
-        };
-        self.objects.values().filter_map(of_pod).collect()
+    /// The log to read of an object, if it is a controller's pod that has not ended.
+    fn stream_of(&self, object: &Object) -> Option<Stream> {
+        let pod = object.pod()?;
+        if matches!(&*pod.phase, "Failed" | "Succeeded") {
+            return None;
+        }
+        let in_namespace = self.objects.values().filter(|other| other.key.namespace == object.key.namespace);
+        let deployment =
+            in_namespace.filter_map(Object::deployment).find(|deployment| deployment.selects(pod))?;
+        let containers = || pod.containers.iter().filter(|container| !container.init);
+        let manager = containers().find(|container| container.name == "manager");
+        let container = manager.or_else(|| containers().next())?;
+        if !container.has_log {
+            return None;
+        }
+        Some(Stream {
+            controller: deployment.controller?,
+            pod: object.key.clone(),
+            uid: pod.uid.clone(),
+            container: container.name.clone(),
+            restarts: container.restarts,
+        })
     }
 
-    async fn read_logs(&mut self) {
-        let wanted = self.streams();
-        for (stream, task) in self.readers.extract_if(.., |it, _| !wanted.contains(it)).collect::<Vec<_>>() {
+    async fn reconcile_readers(&mut self) {
+        let wanted: BTreeSet<Stream> =
+            self.objects.values().filter_map(|object| self.stream_of(object)).collect();
+        let unwanted: Vec<_> = self.readers.extract_if(.., |stream, _| !wanted.contains(stream)).collect();
+        for (stream, task) in unwanted {
             task.stop().await;
             self.sink.health(logs::SOURCE, &stream.part(), Status::Retired).await;
             if wanted.iter().all(|other| other.controller != stream.controller) {

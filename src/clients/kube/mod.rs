@@ -2,15 +2,15 @@
 
 pub mod api;
 pub mod config;
-pub mod connect;
-pub mod controllers;
-pub mod discovery;
-pub mod kubeconfig;
+mod connect;
+mod connection;
+mod controllers;
+mod discovery;
+mod kubeconfig;
 pub mod list;
-pub mod logs;
-pub mod secrets;
-pub mod watch;
-pub mod workload;
+mod logs;
+mod watch;
+mod workload;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -26,17 +26,19 @@ use crate::core::registry::{Registry, WatchGroup};
 use api::{Api, ApiError};
 pub use config::Kubernetes as Config;
 pub use connect::has_credentials;
-pub use secrets::{Connection, SecretError};
+pub use connection::{Connection, SecretError};
 use watch::Target;
 
+/// The name of the source that watches the platforms' own kinds.
 pub const OBJECTS: &str = "kubernetes";
 const EVENTS: &str = "kubernetes_events";
+/// The part of [`OBJECTS`] whose health is that of the API server itself.
 const CONNECTION: &str = "connection";
 
 /// How the management cluster is to be read. It starts from the configuration, and each platform may change it.
 pub struct Plan {
     pub config: Config,
-    /// Those of all platforms, whether or not they are switched on.
+    /// The watch groups of all platforms, whether or not they are switched on.
     pub groups: Vec<&'static WatchGroup>,
     /// Built-in kinds to watch in all namespaces, each with the name of its source.
     pub extra_watches: Vec<(&'static str, Kind)>,
@@ -62,132 +64,159 @@ impl Plan {
     }
 }
 
-/// Says that it is loading before it returns, so that the engine waits for it.
-pub async fn start(plan: Plan, secrets: Connection, sink: Sink, wants: Requests) -> Task {
-    let Plan { config, groups, extra_watches, awaits_api, .. } = plan;
+/// Starts the Kubernetes sources. They report that they are loading before this returns, so that the engine waits.
+pub async fn start(plan: Plan, connection: Connection, sink: Sink, requests: Requests) -> Task {
     sink.health(OBJECTS, CONNECTION, Status::Loading).await;
-    let namespaces = match config.namespaces.is_empty() {
-        true => vec![Str::default()],
-        false => config.namespaces.iter().map(Str::from).collect::<BTreeSet<_>>().into_iter().collect(),
-    };
     let supervisor = Supervisor {
-        awaits_api,
-        groups,
-        extra_watches,
-        secrets,
-        config,
-        namespaces,
+        namespaces: watched_namespaces(&plan.config),
+        plan,
+        connection,
         sink,
-        wants,
+        requests,
         api: None,
-        watched: BTreeMap::new(),
-        others: Vec::new(),
-        recheck: Arc::default(),
+        discovered: BTreeMap::new(),
+        fixed_sources: Vec::new(),
+        rediscover: Arc::default(),
     };
     Task::spawn(supervisor.run())
 }
 
+/// The configured namespaces, each once. With none configured, one empty name stands for all.
+fn watched_namespaces(config: &Config) -> Vec<Str> {
+    if config.namespaces.is_empty() {
+        return vec![Str::default()];
+    }
+    let distinct: BTreeSet<Str> = config.namespaces.iter().map(Str::from).collect();
+    distinct.into_iter().collect()
+}
+
+fn is_cluster_wide(kind: Kind) -> bool {
+    kind.resource().is_some_and(|resource| resource.cluster_wide)
+}
+
 /// Keeps a watch on each kind that is installed, in the version that is served.
 struct Supervisor {
-    config: Config,
-    groups: Vec<&'static WatchGroup>,
-    extra_watches: Vec<(&'static str, Kind)>,
-    /// The cluster is being installed, so it is no fault that its API has yet to answer.
-    awaits_api: bool,
-
-    secrets: Connection,
-    /// One empty name stands for all.
+    plan: Plan,
+    /// One empty name stands for all namespaces.
     namespaces: Vec<Str>,
+    connection: Connection,
     sink: Sink,
-    wants: Requests,
+    requests: Requests,
     api: Option<Api>,
-    /// The version of each kind, or `None` if it is not installed, and its watches.
-    watched: BTreeMap<Kind, (Option<&'static str>, Vec<Task>)>,
-    others: Vec<Task>,
-    /// A watch has found its resource gone.
-    recheck: Arc<Notify>,
+    discovered: BTreeMap<Kind, DiscoveredKind>,
+    /// The sources that do not depend on discovery. They start after the first one succeeds.
+    fixed_sources: Vec<Task>,
+    /// Notified when a watch finds its resource gone.
+    rediscover: Arc<Notify>,
+}
+
+struct DiscoveredKind {
+    /// `None` if the kind is not installed.
+    version: Option<&'static str>,
+    watches: Vec<Task>,
 }
 
 impl Supervisor {
     async fn run(mut self) {
-        let (mut backoff, mut failed) = (Backoff::default(), true);
+        let mut backoff = Backoff::default();
+        let mut must_reconnect = true;
         loop {
-            let outcome = self.refresh(failed).await;
-            failed = outcome.is_err();
-            if failed && self.awaits_api && !self.secrets.is_connected() {
-                self.sink.health(OBJECTS, CONNECTION, Status::Retired).await;
-                backoff.wait().await;
-            } else if let Err(error) = outcome {
-                for kind in discovery::candidates(&self.groups)
-                    .into_iter()
-                    .filter(|kind| !self.watched.contains_key(kind))
-                {
-                    for namespace in &self.namespaces {
-                        self.sink.coverage(kind, namespace, Coverage::Unreadable(error.clone())).await;
-                    }
+            let outcome = self.refresh(must_reconnect).await;
+            must_reconnect = outcome.is_err();
+            match outcome {
+                Ok(()) => {
+                    self.sink.health(OBJECTS, CONNECTION, Status::Up).await;
+                    backoff.reset();
+                    let interval = self.plan.config.discovery_interval.0;
+                    let _ = tokio::time::timeout(interval, self.rediscover.notified()).await;
                 }
-                self.sink.health(OBJECTS, CONNECTION, Status::Down(error)).await;
-                backoff.wait().await;
-            } else {
-                self.sink.health(OBJECTS, CONNECTION, Status::Up).await;
-                backoff.reset();
-                let _ = tokio::time::timeout(self.config.discovery_interval.0, self.recheck.notified()).await;
+                Err(_) if self.plan.awaits_api && !self.connection.is_connected() => {
+                    self.sink.health(OBJECTS, CONNECTION, Status::Retired).await;
+                    backoff.wait().await;
+                }
+                Err(error) => {
+                    self.report_failure(error).await;
+                    backoff.wait().await;
+                }
             }
         }
     }
 
-    /// After a failure the credentials are read again, as they may have been renewed.
-    async fn refresh(&mut self, reconnect: bool) -> Result<(), String> {
-        let api = match &self.api {
-            Some(api) if !reconnect => api.clone(),
-            earlier => {
-                let fresh = connect::connect(&self.config).await?;
-                let api = earlier.clone().map_or_else(|| fresh.clone(), |api| api.replaced_by(&fresh));
-                self.api.insert(api).clone()
+    /// Reports the API server as down. A kind that has been discovered is left to its watches to report.
+    async fn report_failure(&self, error: String) {
+        for kind in discovery::candidates(&self.plan.groups) {
+            if self.discovered.contains_key(&kind) {
+                continue;
             }
+            for namespace in &self.namespaces {
+                self.sink.coverage(kind, namespace, Coverage::Unreadable(error.clone())).await;
+            }
+        }
+        self.sink.health(OBJECTS, CONNECTION, Status::Down(error)).await;
+    }
+
+    /// Runs discovery, and brings the watches into line with its result.
+    async fn refresh(&mut self, must_reconnect: bool) -> Result<(), String> {
+        let api = match &self.api {
+            Some(api) if !must_reconnect => api.clone(),
+            _ => self.reconnect().await?,
         };
-        let served = discovery::served(&api, &self.groups, &self.config).await;
+        let served = discovery::served(&api, &self.plan.groups, &self.plan.config).await;
         if let Err(ApiError::Timeout) = served {
-            self.doubt_watches().await;
+            self.mark_watches_stale().await;
         }
         let served = served.map_err(|error| api.advice(&error))?;
-        self.secrets.connect(&api, served.keys().copied().collect());
-        for kind in discovery::candidates(&self.groups) {
+        self.connection.connect(&api, served.keys().copied().collect());
+        for kind in discovery::candidates(&self.plan.groups) {
             let version = served.get(&kind).copied();
-            if self.watched.get(&kind).map(|(watched, _)| *watched) != Some(version) {
-                self.rewatch(&api, kind, version).await;
+            let is_unchanged = self.discovered.get(&kind).is_some_and(|known| known.version == version);
+            if !is_unchanged {
+                self.restart_watches(&api, kind, version).await;
             }
         }
-        if self.others.is_empty() {
-            self.start_others(&api).await;
+        if self.fixed_sources.is_empty() {
+            self.start_fixed_sources(&api).await;
         }
         Ok(())
     }
 
-    /// A watch takes a minute to notice a silent connection, and a budget may run out unseen meanwhile. Each says
-    /// that it is well again when it next connects.
-    async fn doubt_watches(&self) {
-        for (kind, _) in self.watched.iter().filter(|(_, (version, _))| version.is_some()) {
-            for namespace in self
-                .namespaces
-                .iter()
-                .filter(|it| it.is_empty() || !kind.resource().is_some_and(|resource| resource.cluster_wide))
-            {
-                self.sink.coverage(*kind, namespace, Coverage::Stale).await;
+    /// Reads the credentials again, as they may have been renewed. Running watches get the new ones too.
+    async fn reconnect(&mut self) -> Result<Api, String> {
+        let fresh = connect::connect(&self.plan.config).await?;
+        let api = match self.api.take() {
+            Some(shared) => shared.replaced_by(&fresh),
+            None => fresh,
+        };
+        self.api = Some(api.clone());
+        Ok(api)
+    }
+
+    /// A watch takes a minute to notice a silent connection, and a budget may run out unseen meanwhile. Each watch
+    /// restores its own coverage when it next connects.
+    async fn mark_watches_stale(&self) {
+        for (&kind, discovered) in &self.discovered {
+            if discovered.version.is_none() {
+                continue;
+            }
+            for namespace in &self.namespaces {
+                if namespace.is_empty() || !is_cluster_wide(kind) {
+                    self.sink.coverage(kind, namespace, Coverage::Stale).await;
+                }
             }
         }
     }
 
-    async fn rewatch(&mut self, api: &Api, kind: Kind, version: Option<&'static str>) {
-        for task in self.watched.remove(&kind).map(|(_, tasks)| tasks).unwrap_or_default() {
-            task.stop().await;
+    /// Stops a kind's watches, then watches it in `version`, or with `None` reports it as not installed.
+    async fn restart_watches(&mut self, api: &Api, kind: Kind, version: Option<&'static str>) {
+        if let Some(earlier) = self.discovered.remove(&kind) {
+            for task in earlier.watches {
+                task.stop().await;
+            }
         }
-        let (mut tasks, everywhere) = (Vec::new(), [Str::default()]);
-        for namespace in if kind.resource().is_some_and(|resource| resource.cluster_wide) {
-            &everywhere[..]
-        } else {
-            &self.namespaces
-        } {
+        let all_namespaces = [Str::default()];
+        let namespaces = if is_cluster_wide(kind) { &all_namespaces[..] } else { &self.namespaces[..] };
+        let mut watches = Vec::new();
+        for namespace in namespaces {
             let target = Target {
                 source: OBJECTS,
                 kind,
@@ -195,7 +224,7 @@ impl Supervisor {
                 namespace: namespace.clone(),
             };
             if version.is_some() {
-                tasks.push(watch::start(api, target, &self.sink, self.recheck.clone()).await);
+                watches.push(watch::start(api, target, &self.sink, self.rediscover.clone()).await);
             } else {
                 self.sink.replace(kind, namespace, Vec::new()).await;
                 self.sink.coverage(kind, namespace, Coverage::NotInstalled).await;
@@ -203,28 +232,25 @@ impl Supervisor {
             }
         }
         tracing::debug!(kind = kind.name(), version, "discovered");
-        self.watched.insert(kind, (version, tasks));
+        self.discovered.insert(kind, DiscoveredKind { version, watches });
     }
 
-    async fn start_others(&mut self, api: &Api) {
+    async fn start_fixed_sources(&mut self, api: &Api) {
+        let (config, sink) = (&self.plan.config, &self.sink);
         for namespace in &self.namespaces {
             let target =
                 Target { source: EVENTS, kind: kinds::EVENT, version: "v1", namespace: namespace.clone() };
-            self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
+            self.fixed_sources.push(watch::start(api, target, sink, Arc::default()).await);
         }
-        self.others.push(controllers::start(api, &self.config, &self.namespaces, &self.sink).await);
-        for &(source, kind) in &self.extra_watches {
+        self.fixed_sources.push(controllers::start(api, config, &self.namespaces, sink).await);
+        for &(source, kind) in &self.plan.extra_watches {
             let target = Target { source, kind, version: "v1", namespace: Str::default() };
-            self.others.push(watch::start(api, target, &self.sink, Arc::default()).await);
+            self.fixed_sources.push(watch::start(api, target, sink, Arc::default()).await);
         }
-        if self.config.workload.enabled {
-            let work = workload::serve(
-                self.secrets.clone(),
-                self.config.workload.clone(),
-                self.sink.clone(),
-                self.wants.clone(),
-            );
-            self.others.push(Task::spawn(work));
+        if config.workload.enabled {
+            let (connection, requests) = (self.connection.clone(), self.requests.clone());
+            let work = workload::serve(connection, config.workload.clone(), sink.clone(), requests);
+            self.fixed_sources.push(Task::spawn(work));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Lists one kind, then watches it.
 //!
 //! kube's own watcher is not used: it hides reconnections, so it cannot say when a source was last known to be
-//! well, and it builds each object whole before anything can be dropped.
+//! healthy, and it builds each object whole before anything can be dropped.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -25,27 +25,30 @@ const PAGE_SIZE: usize = 200;
 /// The server ends each watch after this long, which shows that the connection is alive.
 const WATCH_LENGTH: Duration = Duration::from_secs(45);
 const WATCH_GRACE: Duration = Duration::from_secs(10);
+/// A watch that ends sooner than this is not opened again at once.
+const SHORTEST_HEALTHY_WATCH: Duration = Duration::from_secs(2);
 
+/// What one watch reads, and the source that its health counts towards.
 #[derive(Clone)]
 pub struct Target {
     pub source: &'static str,
     pub kind: Kind,
     pub version: &'static str,
-    /// Empty for all.
+    /// Empty for all namespaces.
     pub namespace: Str,
 }
 
 impl Target {
+    /// The name under which this watch's health is reported.
     pub fn part(&self) -> String {
         format!("{} {}", self.kind.qualified(), self.namespace)
     }
 
     fn selector(&self) -> String {
-        self.kind
-            .resource()
-            .and_then(|resource| resource.label_selector)
-            .map(|label| format!("&labelSelector={label}"))
-            .unwrap_or_default()
+        match self.kind.resource().and_then(|resource| resource.label_selector) {
+            Some(label) => format!("&labelSelector={label}"),
+            None => String::new(),
+        }
     }
 }
 
@@ -60,27 +63,26 @@ pub fn collection_path(kind: Kind, version: &str, namespace: &str) -> String {
     }
 }
 
-/// Says that it is loading before it returns. `gone` is notified if the server no longer has the resource.
+/// Reports the target as loading, then starts its watch. `gone` is notified if the server stops serving the resource.
 pub async fn start(api: &Api, target: Target, sink: &Sink, gone: Arc<Notify>) -> Task {
     sink.health(target.source, &target.part(), Status::Loading).await;
     sink.coverage(target.kind, &target.namespace, Coverage::Stale).await;
     spawn(api, target, sink, gone)
 }
 
+/// Starts a watch, and leaves it to the caller to report that it is loading.
 pub fn spawn(api: &Api, target: Target, sink: &Sink, gone: Arc<Notify>) -> Task {
     let path = collection_path(target.kind, target.version, &target.namespace);
-    Task::spawn(
-        Watcher {
-            api: api.clone(),
-            sink: sink.clone(),
-            target,
-            path,
-            gone,
-            listed: false,
-            backoff: Backoff::default(),
-        }
-        .run(),
-    )
+    let watcher = Watcher {
+        api: api.clone(),
+        sink: sink.clone(),
+        target,
+        path,
+        gone,
+        has_synced: false,
+        backoff: Backoff::default(),
+    };
+    Task::spawn(watcher.run())
 }
 
 struct Watcher {
@@ -89,12 +91,13 @@ struct Watcher {
     target: Target,
     path: String,
     gone: Arc<Notify>,
-    listed: bool,
+    /// A list has been read and a watch opened, at least once.
+    has_synced: bool,
     backoff: Backoff,
 }
 
 #[derive(Deserialize)]
-struct Event<'a> {
+struct WatchEvent<'a> {
     r#type: &'a str,
     #[serde(borrow)]
     object: &'a RawValue,
@@ -112,19 +115,22 @@ impl Watcher {
     async fn run(mut self) {
         let mut is_first = true;
         loop {
-            let (verb, error) = match self.list(std::mem::take(&mut is_first)).await {
+            let listed = self.list(is_first).await;
+            is_first = false;
+            let (verb, error) = match listed {
                 Ok(version) => ("watch", self.follow(version).await),
                 Err(error) => ("list", error),
             };
             let Target { source, kind, namespace, .. } = &self.target;
-            let why = self.describe(verb, &error);
-            let coverage = if self.listed { Coverage::Stale } else { Coverage::Unreadable(why.clone()) };
+            let reason = self.describe(verb, &error);
+            let coverage =
+                if self.has_synced { Coverage::Stale } else { Coverage::Unreadable(reason.clone()) };
             match error {
-                // The place in the history has expired. That is routine, and a new list mends it.
+                // The resource version has expired. That is routine, and a new list fixes it.
                 ApiError::Status(410) => self.sink.coverage(*kind, namespace, Coverage::Stale).await,
                 _ => {
                     self.sink.coverage(*kind, namespace, coverage).await;
-                    self.sink.health(source, &self.target.part(), Status::Down(why)).await;
+                    self.sink.health(source, &self.target.part(), Status::Down(reason)).await;
                 }
             }
             if matches!(error, ApiError::Status(404)) {
@@ -136,16 +142,16 @@ impl Watcher {
 
     fn describe(&self, verb: &str, error: &ApiError) -> String {
         let resource = self.target.kind.qualified();
-        let place = match self.target.namespace.as_str() {
+        let scope = match self.target.namespace.as_str() {
             "" => "in all namespaces".to_owned(),
             namespace => format!("in the namespace {namespace}"),
         };
         match error {
             ApiError::Status(403) => {
-                format!("no permission to {verb} {resource} {place}; grant list and watch on it")
+                format!("no permission to {verb} {resource} {scope}; grant list and watch on it")
             }
             ApiError::Status(401) | ApiError::Connection(_) | ApiError::Timeout => self.api.advice(error),
-            other => format!("cannot {verb} {resource} {place}: {other}"),
+            other => format!("cannot {verb} {resource} {scope}: {other}"),
         }
     }
 
@@ -159,28 +165,30 @@ impl Watcher {
         })
     }
 
-    /// Returns the resource version to watch from.
+    /// Lists all objects, and returns the resource version to watch from.
     ///
     /// The first list may come from the server's cache, as client-go's does, which costs it a quarter of one from
     /// etcd. A later one may not: a server that lags could take a verdict back in time, and the cache's one reply
     /// may be what failed, by taking longer than the server allows.
     async fn list(&self, from_cache: bool) -> Result<String, ApiError> {
         let Target { kind, namespace, .. } = self.target.clone();
-        let (mut keys, mut place) =
-            (HashSet::new(), if from_cache { "&resourceVersion=0" } else { "" }.to_owned());
+        let mut keys = HashSet::new();
+        let mut cursor = if from_cache { "&resourceVersion=0".to_owned() } else { String::new() };
         loop {
-            let path = format!("{}?limit={PAGE_SIZE}{place}{}", self.path, self.target.selector());
-            let PageMeta { r#continue, resource_version } = self.page(&path, &mut keys).await?;
+            let path = format!("{}?limit={PAGE_SIZE}{cursor}{}", self.path, self.target.selector());
+            let PageMeta { r#continue, resource_version } = self.read_page(&path, &mut keys).await?;
             if r#continue.is_empty() {
                 self.sink.send(Update::Listed { kind, namespace, keys }).await;
                 return Ok(resource_version);
             }
-            place = format!("&continue={}", query_escape(&r#continue));
+            cursor = format!("&continue={}", query_escape(&r#continue));
         }
     }
 
-    async fn page(&self, path: &str, keys: &mut HashSet<Key>) -> Result<PageMeta, ApiError> {
-        let (kind, mut reply) = (self.target.kind, self.api.open(path, PATIENCE).await?);
+    /// Sends the facts of one page of a list to the engine, and adds its objects' keys to `keys`.
+    async fn read_page(&self, path: &str, keys: &mut HashSet<Key>) -> Result<PageMeta, ApiError> {
+        let kind = self.target.kind;
+        let mut reply = self.api.open(path, PATIENCE).await?;
         let (mut reader, mut facts) = (ListReader::default(), Vec::new());
         let mut parse = |item: &str| {
             let fact = self.parse(item);
@@ -203,6 +211,7 @@ impl Watcher {
         Ok(metadata)
     }
 
+    /// Watches from the resource `version`, again and again, until an error calls for a new list.
     async fn follow(&mut self, mut version: String) -> ApiError {
         let Target { source, kind, namespace, .. } = self.target.clone();
         loop {
@@ -217,7 +226,7 @@ impl Watcher {
                 Ok(reply) => reply,
                 Err(error) => return error,
             };
-            self.listed = true;
+            self.has_synced = true;
             self.sink.coverage(kind, &namespace, Coverage::Complete).await;
             self.sink.health(source, &self.target.part(), Status::Up).await;
             let mut line = Vec::new();
@@ -234,7 +243,7 @@ impl Watcher {
                     return error;
                 }
             }
-            if opened.elapsed() < Duration::from_secs(2) {
+            if opened.elapsed() < SHORTEST_HEALTHY_WATCH {
                 self.backoff.wait().await;
             } else {
                 self.backoff.reset();
@@ -242,8 +251,9 @@ impl Watcher {
         }
     }
 
+    /// Sends one watch event to the engine, and moves `version` past it.
     async fn handle(&self, line: &[u8], version: &mut String) -> Result<(), ApiError> {
-        let Event { r#type, object } = serde_json::from_slice(line).map_err(|_| ApiError::Malformed)?;
+        let WatchEvent { r#type, object } = serde_json::from_slice(line).map_err(|_| ApiError::Malformed)?;
         let envelope: Envelope = serde_json::from_str(object.get()).unwrap_or_default();
         let update = match r#type {
             "ERROR" => return Err(ApiError::Status(envelope.code.unwrap_or(500))),
