@@ -9,13 +9,15 @@ use super::causes::{CatalogueFile, Code, Placeholder, codes, placeholders};
 use super::facts::store::Store;
 use super::facts::{Controller, Kind, Object, kinds};
 use super::grafana::{Dashboard, Rows};
-use super::judgement::{Platform, Root};
+use super::judgement::{Platform, Root, View};
 use super::report::{Metric, metrics};
 use super::settings::Settings;
 
 /// The part of an integration that is plain data and pure functions.
 pub struct Declarations {
     pub platforms: &'static [Platform],
+    /// Whether the top object of another platform's subject is reported as a part of one of its own.
+    pub claims: fn(&View, &Object) -> bool,
     pub kinds: &'static [&'static [Kind]],
     pub watch_groups: &'static [WatchGroup],
     pub controllers: &'static [Controller],
@@ -33,6 +35,7 @@ pub struct Declarations {
 impl Declarations {
     pub const NONE: Self = Self {
         platforms: &[],
+        claims: |_, _| false,
         kinds: &[],
         watch_groups: &[],
         controllers: &[],
@@ -131,6 +134,11 @@ impl Registry {
             let root = platform.roots.iter().find(|root| root.kind == kind)?;
             Some((platform, root))
         })
+    }
+
+    /// Whether a platform that builds on the object's own reports it under another name.
+    pub fn is_claimed(&self, view: &View, object: &Object) -> bool {
+        self.declarations.iter().any(|declared| (declared.claims)(view, object))
     }
 
     /// The declared kinds. [`Kind::all`] also has those that were registered at run time.

@@ -267,9 +267,6 @@ impl Object {
     pub fn pod(&self) -> Option<&Pod> {
         self.body()
     }
-    pub fn node(&self) -> Option<&Node> {
-        self.body()
-    }
     pub fn request(&self) -> Option<&Request> {
         self.body()
     }

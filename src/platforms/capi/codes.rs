@@ -1,4 +1,5 @@
-//! The causes that the judgement of Cluster API names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of Cluster API names. The catalogue also has those that are recognised by
+//! an error's text alone.
 
 use crate::core::causes::declare_codes;
 
@@ -11,11 +12,9 @@ declare_codes! {
     BOOTSTRAP_FAILED = "bootstrap_failed";
     CIDR_OVERLAP = "cidr_overlap";
     CLOUD_CONTROLLER_NOT_READY = "cloud_controller_not_ready";
-    CLUSTER_RESOURCE_MISSING = "cluster_resource_missing";
     CNI_NOT_READY = "cni_not_ready";
     DRAIN_BLOCKED = "drain_blocked";
     LOADBALANCER_NOT_ACTIVE = "loadbalancer_not_active";
-    MAGNUM_STATUS_STALE = "magnum_status_stale";
     NODE_NOT_JOINED = "node_not_joined";
     NODE_NOT_READY = "node_not_ready";
     SERVER_ERROR = "server_error";

@@ -1,6 +1,6 @@
 //! The kinds of Cluster API, its OpenStack provider (CAPO) and the addon provider.
 
-use super::facts::{addon, capi, capo, plan};
+use super::facts::{PAUSED_ANNOTATION, addon, capo, cluster, plan};
 use crate::core::causes::ErrorSource;
 use crate::core::facts::Outcome;
 use crate::core::facts::event::Event;
@@ -16,6 +16,7 @@ const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io";
 const BETA: &[&str] = &["v1beta2", "v1beta1"];
 const ALPHA: &[&str] = &["v1alpha1"];
 
+/// The fields that a bundle keeps of the specs of Cluster API's own kinds.
 #[rustfmt::skip]
 const CORE_SPEC: &[&str] = &[
     "apiGroup", "apiVersion", "kind", "name", "namespace", "spec", "selector", "template",
@@ -24,6 +25,7 @@ const CORE_SPEC: &[&str] = &[
     "providerID",
 ];
 
+/// The fields that a bundle keeps of the specs of CAPO's kinds.
 #[rustfmt::skip]
 const CAPO_SPEC: &[&str] = &[
     "name", "id", "filter", "type", "spec", "template", "controlPlaneEndpoint", "host", "port", "providerID",
@@ -35,14 +37,12 @@ const CAPO_SPEC: &[&str] = &[
     "additionalPorts", "disableAPIServerFloatingIP", "apiServerFloatingIP", "enableFloatingIP", "floatingIP",
 ];
 
+/// The fields that a bundle keeps of an addon's spec.
 const ADDON_SPEC: &[&str] = &["clusterName", "releaseName", "targetNamespace", "paused"];
 
 const fn of_core(name: &'static str, group: &'static str, plural: &'static str, parse: Parser) -> KindSpec {
     KindSpec {
-        in_bundle: BundleFields {
-            annotations: &[super::facts::PAUSED_ANNOTATION],
-            ..BundleFields::with_spec(CORE_SPEC)
-        },
+        in_bundle: BundleFields { annotations: &[PAUSED_ANNOTATION], ..BundleFields::with_spec(CORE_SPEC) },
         ..KindSpec::served(name, Resource::namespaced(group, plural, BETA), parse)
     }
 }
@@ -57,7 +57,7 @@ const fn of_capo(
         error_source: ErrorSource::Cloud,
         event_outcome: capo_event_outcome,
         in_bundle: BundleFields {
-            annotations: &[super::facts::PAUSED_ANNOTATION],
+            annotations: &[PAUSED_ANNOTATION],
             status_left_out: &["resolved"],
             ..BundleFields::with_spec(CAPO_SPEC)
         },
@@ -81,11 +81,14 @@ const fn of_addon_provider(name: &'static str, plural: &'static str) -> KindSpec
 
 /// CAPO announces each cloud resource that it has made, with reasons such as `Successfulcreatenetwork`.
 fn capo_event_outcome(event: &Event) -> Option<Outcome> {
-    event.error_if_warning().or(event.reason.starts_with("Successfulcreate").then_some(Outcome::Progress))
+    match event.error_if_warning() {
+        None if event.reason.starts_with("Successfulcreate") => Some(Outcome::Progress),
+        outcome => outcome,
+    }
 }
 
-const POOL: Parser = |kind, json| capi::pool(kind, json).map(Some);
-const CAPO_SERVER: Parser = |kind, json| capo::server(kind, json).map(Some);
+const POOL: Parser = |kind, json| cluster::parse_pool(kind, json).map(Some);
+const CAPO_SERVER: Parser = |kind, json| capo::parse_server(kind, json).map(Some);
 
 declare_kinds! {
     ALL at 10;
@@ -93,22 +96,25 @@ declare_kinds! {
         has_workload: true,
         // Any empty list whose file's name says nothing else is taken for "there are no Clusters".
         file_hint: Some(""),
-        ..of_core("Cluster", CORE, "clusters", |_, json| capi::cluster(json).map(Some))
+        ..of_core("Cluster", CORE, "clusters", |_, json| cluster::parse_cluster(json).map(Some))
     };
     KUBEADM_CONTROL_PLANE = of_core("KubeadmControlPlane", CONTROL_PLANE, "kubeadmcontrolplanes", POOL);
     MACHINE_DEPLOYMENT = of_core("MachineDeployment", CORE, "machinedeployments", POOL);
     MACHINE_SET = of_core("MachineSet", CORE, "machinesets", POOL);
-    MACHINE = of_core("Machine", CORE, "machines", |_, json| capi::machine(json).map(Some));
+    MACHINE = of_core("Machine", CORE, "machines", |_, json| cluster::parse_machine(json).map(Some));
     MACHINE_HEALTH_CHECK =
-        of_core("MachineHealthCheck", CORE, "machinehealthchecks", |_, json| capi::health_check(json).map(Some));
-    OPENSTACK_CLUSTER = of_capo("OpenStackCluster", "openstackclusters", BETA, |_, json| capo::cluster(json).map(Some));
+        of_core("MachineHealthCheck", CORE, "machinehealthchecks", |_, json| cluster::parse_health_check(json).map(Some));
+    OPENSTACK_CLUSTER =
+        of_capo("OpenStackCluster", "openstackclusters", BETA, |_, json| capo::parse_cluster(json).map(Some));
     OPENSTACK_MACHINE = of_capo("OpenStackMachine", "openstackmachines", BETA, CAPO_SERVER);
     OPENSTACK_SERVER = of_capo("OpenStackServer", "openstackservers", ALPHA, CAPO_SERVER);
     /// No controller calls the cloud about a template.
     OPENSTACK_MACHINE_TEMPLATE = KindSpec {
         error_source: ErrorSource::Kubernetes,
         event_outcome: Event::error_if_warning,
-        ..of_capo("OpenStackMachineTemplate", "openstackmachinetemplates", BETA, |_, json| plan::template(json).map(Some))
+        ..of_capo("OpenStackMachineTemplate", "openstackmachinetemplates", BETA, |_, json| {
+            plan::parse_template(json).map(Some)
+        })
     };
     HELM_RELEASE = of_addon_provider("HelmRelease", "helmreleases");
     MANIFESTS = of_addon_provider("Manifests", "manifests");

@@ -1,10 +1,10 @@
 //! Cluster API, with OpenStack or any other infrastructure.
 
-pub mod codes;
+mod codes;
 pub mod controllers;
-pub mod dashboard;
+mod dashboard;
 pub mod demo;
-pub mod facts;
+mod facts;
 pub mod judgement;
 pub mod kinds;
 pub mod metrics;

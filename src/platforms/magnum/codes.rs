@@ -1,4 +1,4 @@
-//! The causes that the judgement of Magnum names. The catalogue also has those that only a text tells.
+//! The causes that the judgement of Magnum names, beside those of the Cluster below it.
 
 use crate::core::causes::declare_codes;
 

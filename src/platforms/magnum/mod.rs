@@ -10,6 +10,8 @@ pub mod kinds;
 mod listing;
 pub mod placeholders;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use crate::clients::files::FileReader;
 use crate::core::causes::CatalogueFile;
@@ -20,6 +22,7 @@ use crate::platforms::integration::{Demo, Integration};
 
 static DECLARATIONS: Declarations = Declarations {
     platforms: &[judgement::PLATFORM],
+    claims: judgement::claims,
     kinds: &[kinds::ALL],
     stored_facts: &[stored::CLUSTERS],
     catalogue: &[CatalogueFile {

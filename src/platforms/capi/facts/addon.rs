@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::cluster_part;
+use super::cluster_member;
 use crate::core::facts::wire::{self, Wire};
 use crate::core::facts::{Body, Conditions, Kind, Object, Str, bounded, utc};
 
@@ -16,16 +16,28 @@ pub struct Addon {
     pub target_namespace: Str,
     pub phase: Str,
     pub failure: Option<String>,
-    /// It has been deployed at least once.
+    /// The addon has been deployed at least once.
     pub has_revision: bool,
+    /// When the install, upgrade or removal that is unfinished began.
     pub attempt_started: Option<Timestamp>,
-    /// The only place in the API that has Helm's error.
+    /// Helm's error in that attempt. No other place in the API has it.
     pub attempt_error: Option<String>,
 }
+
+impl Body for Addon {}
 
 impl Addon {
     pub fn is_deployed(&self) -> bool {
         self.phase == "Deployed"
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.phase == "Failed"
+    }
+
+    /// Whether it installs the cloud controller manager.
+    pub fn is_cloud_controller(&self) -> bool {
+        self.release.starts_with("ccm-")
     }
 }
 
@@ -46,6 +58,7 @@ struct Status {
     revision: u64,
 }
 
+/// The value of one of kopf's annotations.
 #[derive(Deserialize)]
 struct Handler {
     started: Option<String>,
@@ -54,7 +67,9 @@ struct Handler {
 
 pub fn parse(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<Spec, Status>>(json)?;
-    let handlers: Vec<Handler> = (metadata.annotations.iter())
+    let handlers: Vec<Handler> = metadata
+        .annotations
+        .iter()
         .filter(|(key, _)| key.starts_with(HANDLER_ANNOTATION))
         .filter_map(|(_, value)| serde_json::from_str(value).ok())
         .collect();
@@ -67,16 +82,8 @@ pub fn parse(kind: Kind, json: &[u8]) -> Result<Object, String> {
         attempt_started: handlers.iter().filter_map(|handler| utc(handler.started.as_ref()?)).min(),
         attempt_error: handlers.iter().find_map(|handler| handler.message.as_deref()).map(bounded),
     };
-    let mut object = cluster_part(metadata, kind, Conditions::default(), body);
+    let mut object = cluster_member(metadata, kind, Conditions::default(), body);
     object.member_of = spec.cluster_name;
     object.paused = spec.paused;
     Ok(object)
-}
-
-impl Body for Addon {}
-
-impl Object {
-    pub fn addon(&self) -> Option<&Addon> {
-        self.body()
-    }
 }

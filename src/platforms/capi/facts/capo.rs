@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::capi::Endpoint;
-use super::cluster_part;
+use super::cluster_member;
+use super::document::Endpoint;
 use super::plan::{self, Plan};
 use crate::core::facts::wire::{self, Wire};
 use crate::core::facts::{Body, Condition, Conditions, Kind, Object, Str, bounded};
@@ -14,7 +14,9 @@ use crate::platforms::capi::kinds;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Infrastructure {
     pub has_status: bool,
+    /// Its `failureMessage`.
     pub failure: Option<String>,
+    /// The Secret with its `clouds.yaml`. Empty if it uses a ClusterIdentity.
     pub secret: Str,
     pub cloud_name: Str,
     pub region: Str,
@@ -22,11 +24,14 @@ pub struct Infrastructure {
     pub has_bastion: bool,
     pub built: Built,
     pub load_balancer_id: Str,
+    /// The CIDRs of the nodes' subnets.
     pub subnets: Vec<Str>,
     pub name_servers: Vec<Str>,
 }
 
-/// Which parts exist. CAPO makes them in this order, and records each in the status as it goes.
+impl Body for Infrastructure {}
+
+/// Which parts of an OpenStackCluster exist. CAPO makes them in this order, and records each in the status as it goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Built {
     pub external_network: bool,
@@ -53,12 +58,16 @@ impl Built {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Server {
     pub id: Str,
+    /// Nova's status, such as `ACTIVE`. CAPO also writes `ERROR` for a server that Nova refused.
     pub state: Str,
     pub ready: bool,
     /// The ports that have been made for it.
     pub ports: u32,
+    /// Its `failureMessage`.
     pub failure: Option<String>,
 }
+
+impl Body for Server {}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -92,10 +101,10 @@ struct ClusterStatus {
     external_network: Option<IgnoredAny>,
     network: Option<Network>,
     router: Option<IgnoredAny>,
-    bastion: Option<Made>,
+    bastion: Option<CloudResource>,
     control_plane_security_group: Option<IgnoredAny>,
     #[serde(alias = "apiServerManagedLoadBalancer")]
-    api_server_load_balancer: Option<Made>,
+    api_server_load_balancer: Option<CloudResource>,
 }
 
 #[derive(Default, Deserialize)]
@@ -107,11 +116,11 @@ struct Network {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Made {
+struct CloudResource {
     id: Str,
 }
 
-pub fn cluster(json: &[u8]) -> Result<Object, String> {
+pub fn parse_cluster(json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, spec, status } = wire::read::<Wire<ClusterSpec, Option<ClusterStatus>>>(json)?;
     let has_status = status.is_some();
     let status = status.unwrap_or_default();
@@ -127,17 +136,15 @@ pub fn cluster(json: &[u8]) -> Result<Object, String> {
         endpoint: !spec.control_plane_endpoint.host.is_empty(),
     };
     let subnets = if built.subnet { &network.subnets } else { &spec.managed_subnets };
+    let identity = spec.identity_ref;
+    // A ClusterIdentity is not a Secret of this namespace.
+    let secret = if identity.r#type == "ClusterIdentity" { Str::default() } else { identity.name };
     let body = Infrastructure {
         has_status,
         failure: status.failure_message.as_deref().map(bounded),
-        // A ClusterIdentity is not a Secret of this namespace.
-        secret: if spec.identity_ref.r#type == "ClusterIdentity" {
-            Str::default()
-        } else {
-            spec.identity_ref.name
-        },
-        cloud_name: spec.identity_ref.cloud_name,
-        region: spec.identity_ref.region,
+        secret,
+        cloud_name: identity.cloud_name,
+        region: identity.region,
         plan: plan::of_cluster(json)?,
         has_bastion: status.bastion.is_some_and(|bastion| !bastion.id.is_empty()),
         built,
@@ -146,7 +153,7 @@ pub fn cluster(json: &[u8]) -> Result<Object, String> {
         name_servers: spec.managed_subnets.into_iter().flat_map(|subnet| subnet.dns_nameservers).collect(),
     };
     let conditions = Conditions::new(status.conditions);
-    Ok(cluster_part(metadata, kinds::OPENSTACK_CLUSTER, conditions, body))
+    Ok(cluster_member(metadata, kinds::OPENSTACK_CLUSTER, conditions, body))
 }
 
 #[derive(Default, Deserialize)]
@@ -174,7 +181,7 @@ struct Initialization {
     provisioned: bool,
 }
 
-pub fn server(kind: Kind, json: &[u8]) -> Result<Object, String> {
+pub fn parse_server(kind: Kind, json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, status, .. } = wire::read::<Wire<wire::Ignored, ServerStatus>>(json)?;
     let body = Server {
         id: status.instance_id,
@@ -183,17 +190,5 @@ pub fn server(kind: Kind, json: &[u8]) -> Result<Object, String> {
         ready: status.ready || status.initialization.provisioned,
         failure: status.failure_message.as_deref().map(bounded),
     };
-    Ok(cluster_part(metadata, kind, Conditions::new(status.conditions), body))
-}
-
-impl Body for Infrastructure {}
-impl Body for Server {}
-
-impl Object {
-    pub fn infrastructure(&self) -> Option<&Infrastructure> {
-        self.body()
-    }
-    pub fn server(&self) -> Option<&Server> {
-        self.body()
-    }
+    Ok(cluster_member(metadata, kind, Conditions::new(status.conditions), body))
 }

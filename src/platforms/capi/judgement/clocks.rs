@@ -1,106 +1,124 @@
 //! When the current stage began, for a cluster that may be far older than what it is doing now.
 //!
-//! Health checks keep replacing a broken cluster's Machines, so no first install takes a clock from one.
+//! Health checks keep replacing a broken cluster's Machines, so no first install takes a clock from one. In this
+//! module, `install_start` is when the stage would have begun in a first install.
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::REMAINING_NODES;
 use super::history::{self, Past};
-use super::stages::is_rolling;
-use super::tree::{Member, Part, Tree};
-use crate::core::facts::{Key, Object};
+use super::machine::MachineTree;
+use super::stages::REMAINING_NODES;
+use super::times::{is_since, latest_known, not_before};
+use super::tree::ClusterTree;
+use crate::core::facts::{Condition, Object};
 use crate::core::judgement::{Current, Stage, UPGRADE, View};
-use crate::platforms::capi::facts::capi::Pool;
+use crate::platforms::capi::facts::cluster::Pool;
 use crate::platforms::capi::kinds;
 
 /// Conditions that one event moves are written this close together.
-const TOGETHER: SignedDuration = SignedDuration::from_mins(1);
+const SAME_EVENT: SignedDuration = SignedDuration::from_mins(1);
 
-/// A pool's conditions that turn abnormal when it falls short.
-const SHORT: &[&str] = &["Available", "Ready", "MachinesReady", "ScalingUp", "Resized"];
+/// The conditions of a pool that turn abnormal when it falls short of Machines.
+const SHORTAGE_CONDITIONS: &[&str] = &["Available", "Ready", "MachinesReady", "ScalingUp", "Resized"];
 
-/// A stage of a first install. `usual` is when it would begin in one, here and below.
-pub fn install(tree: &Tree, stage: Stage, usual: Option<Timestamp>) -> Current {
-    Current {
-        stage,
-        started: usual,
-        progressed: resumed(tree.object),
-        after_last_stage: false,
-        overdue: false,
+/// A stage whose budget starts again only when a pause ends.
+pub fn install(tree: &ClusterTree, stage: Stage, started: Option<Timestamp>) -> Current {
+    Current { progressed: resumed_at(tree.object), ..Current::new(stage, started) }
+}
+
+/// A scale-up of a working cluster has a clock of its own, which starts when the first pool fell short.
+pub fn nodes(view: &View, tree: &ClusterTree, past: Past, install_start: Option<Timestamp>) -> Current {
+    let is_first_install = match past {
+        Past::NeverWorked => true,
+        Past::Unclear => history::is_remediating(view, tree),
+        Past::Worked => false,
+    };
+    if is_first_install {
+        return install(tree, REMAINING_NODES, install_start);
+    }
+    let first_shortage = tree.short_pools().filter_map(|(pool, _)| short_since(tree, pool, past)).min();
+    let started =
+        first_shortage.or(history::outage_start(tree)).map(|start| not_before(start, install_start));
+    let grew = if past == Past::Worked { last_growth(tree, started) } else { None };
+    let progressed = latest_known([resumed_at(tree.object), grew]);
+    Current { progressed, ..Current::new(REMAINING_NODES, started) }
+}
+
+/// When a pool fell short: the earliest of its abnormal conditions, and of its Machines that have no Node.
+fn short_since<'a>(tree: &ClusterTree<'a>, pool: &'a Object, past: Past) -> Option<Timestamp> {
+    let condition_times = pool
+        .conditions
+        .iter()
+        .filter(|condition| SHORTAGE_CONDITIONS.contains(&condition.name.as_str()) && condition.is_abnormal())
+        .filter_map(Condition::since);
+    let machine_times = tree
+        .machines_of(pool)
+        .filter(|machine| !machine.has_node())
+        .filter_map(|machine| machine.object.created);
+    let was_never_reconciled = pool.conditions.iter().next().is_none();
+    match condition_times.chain(machine_times).min() {
+        None if was_never_reconciled && past == Past::Unclear => pool.created,
+        earliest => earliest,
     }
 }
 
-/// A scale-up of a working cluster has a clock of its own: when the first pool fell short.
-pub fn nodes(view: &View, tree: &Tree, past: Past, usual: Option<Timestamp>) -> Current {
-    let current = install(tree, REMAINING_NODES, usual);
-    if past == Past::NeverWorked || past == Past::Unclear && history::is_remediating(view, tree) {
-        return current;
+/// An autoscaler can keep a pool short for hours, with no Machine waiting for long. So a new node is progress, but
+/// only up to the creation of the Machine that has waited longest.
+fn last_growth(tree: &ClusterTree, started: Option<Timestamp>) -> Option<Timestamp> {
+    let grew = last_new_node(tree, started)?;
+    let waiting = tree.machines.iter().filter(|machine| !machine.is_ready());
+    match waiting.filter_map(|machine| machine.object.created).min() {
+        Some(oldest_waiting) => Some(grew.min(oldest_waiting)),
+        None => Some(grew),
     }
-    let fell_short = |(pool, _): Part<Pool>| {
-        let said = pool.conditions.iter().filter(|it| SHORT.contains(&it.name.as_str()) && it.is_abnormal());
-        let waiting = tree.members_of(pool).filter(|member| member.machine.node.is_none());
-        let unseen =
-            pool.created.filter(|_| pool.conditions.iter().next().is_none() && past == Past::Unclear);
-        let times = said.map(|it| it.since()).chain(waiting.map(|member| member.object.created));
-        times.flatten().min().or(unseen)
-    };
-    let short_since = tree.short_pools().filter_map(fell_short).min().or(history::outage(tree));
-    let started = short_since.and(short_since.max(usual));
-
-    // An autoscaler can keep a pool short for hours, with no Machine waiting for long.
-    let longest_waiting =
-        tree.members.iter().filter(|it| !it.is_ready()).filter_map(|it| it.object.created).min();
-    let grew = last_new_node(tree, started).filter(|_| past == Past::Worked);
-    let grew = grew.map(|grew| longest_waiting.map_or(grew, |created| created.min(grew)));
-    Current { started, progressed: current.progressed.max(grew), ..current }
 }
 
 /// An addon that is added or changed later has not been waiting since the install.
-pub fn addons(tree: &Tree, stage: Stage, usual: Option<Timestamp>) -> Current {
-    let began = tree.awaited_addons(stage).filter_map(|(object, addon)| match object.deleted {
-        Some(deleted) => Some(deleted),
-        None if addon.has_revision => addon.attempt_started,
-        None => object.created.or(usual),
+pub fn addons(tree: &ClusterTree, stage: Stage, install_start: Option<Timestamp>) -> Current {
+    let changes = tree.awaited_addons(stage).filter_map(|(object, addon)| {
+        if object.deleted.is_some() {
+            object.deleted
+        } else if addon.has_revision {
+            addon.attempt_started
+        } else {
+            object.created.or(install_start)
+        }
     });
-    let began = began.min();
-    install(tree, stage, began.and(began.max(usual)))
+    install(tree, stage, changes.min().map(|change| not_before(change, install_start)))
 }
 
 /// An upgrade takes longer the larger the cluster is, so its budget is for time without a new Ready Machine.
-pub fn upgrade(view: &View, tree: &Tree) -> Current {
-    let rolling = || tree.pools().filter(|pool| is_rolling(*pool));
-    let started = (tree.object.conditions.true_since("RollingOut"))
-        .or_else(|| rolling().filter_map(|(pool, _)| rolling_since(view, tree, pool)).min());
-    Current {
-        stage: UPGRADE,
-        started,
-        progressed: last_new_node(tree, started).max(resumed(tree.object)),
-        after_last_stage: false,
-        overdue: false,
-    }
+pub fn upgrade(view: &View, tree: &ClusterTree) -> Current {
+    let first_rollout = || tree.rolling_pools().filter_map(|(pool, _)| rolling_since(view, tree, pool)).min();
+    let started = tree.object.conditions.true_since("RollingOut").or_else(first_rollout);
+    let progressed = latest_known([last_new_node(tree, started), resumed_at(tree.object)]);
+    Current { progressed, ..Current::new(UPGRADE, started) }
 }
 
-fn rolling_since(view: &View, tree: &Tree, pool: &Object) -> Option<Timestamp> {
-    let Key { namespace, name, .. } = &tree.object.key;
-    let mut sets = view.members(kinds::MACHINE_SET, name, Some(namespace));
-    sets.retain(|set| set.pool().is_some_and(|set| set.deployment.as_ref() == Some(&pool.key.name)));
+fn rolling_since(view: &View, tree: &ClusterTree, pool: &Object) -> Option<Timestamp> {
+    let mut sets = tree.members(view, kinds::MACHINE_SET);
+    sets.retain(|set| set.body::<Pool>().is_some_and(|set| set.deployment.as_ref() == Some(&pool.key.name)));
     // With one MachineSet, the new one has yet to be made.
-    let newest_set = sets.iter().filter_map(|set| set.created).max().filter(|_| sets.len() > 1);
-    let out_of_date = pool.conditions.when_false("MachinesSpecUpToDate").and_then(|it| it.since());
-    pool.conditions.true_since("RollingOut").or(out_of_date).or(newest_set)
+    let new_set_created = if sets.len() > 1 { sets.iter().filter_map(|set| set.created).max() } else { None };
+    let outdated_since = pool.conditions.when_false("MachinesSpecUpToDate").and_then(Condition::since);
+    pool.conditions.true_since("RollingOut").or(outdated_since).or(new_set_created)
 }
 
 /// When a Machine that was made since `start` last became Ready.
-fn last_new_node(tree: &Tree, start: Option<Timestamp>) -> Option<Timestamp> {
-    let new = tree.members.iter().filter(|member| start.is_some() && member.object.created >= start);
-    new.filter_map(Member::ready_since).max()
+fn last_new_node(tree: &ClusterTree, start: Option<Timestamp>) -> Option<Timestamp> {
+    let start = start?;
+    let new_machines = tree.machines.iter().filter(|machine| is_since(machine.object.created, Some(start)));
+    new_machines.filter_map(MachineTree::ready_since).max()
 }
 
-/// When a pause ended. The condition is also written at creation, and when Cluster API first gains it.
-fn resumed(cluster: &Object) -> Option<Timestamp> {
-    let since = cluster.conditions.when_false("Paused")?.since()?;
-    let written_with =
-        |other: Option<Timestamp>| other.is_some_and(|at| since.duration_since(at).abs() < TOGETHER);
-    let deleting = cluster.conditions.get("Deleting").and_then(|condition| condition.since());
-    (!written_with(cluster.created) && !written_with(deleting)).then_some(since)
+/// When a pause ended. `Paused=False` is also written at creation, and together with `Deleting` when the management
+/// cluster is upgraded to a release that has both.
+fn resumed_at(cluster: &Object) -> Option<Timestamp> {
+    let unpaused = cluster.conditions.when_false("Paused")?.since()?;
+    let deleting_written = cluster.conditions.get("Deleting").and_then(Condition::since);
+    let mut other_events = [cluster.created, deleting_written].into_iter().flatten();
+    if other_events.any(|event| unpaused.duration_since(event).abs() < SAME_EVENT) {
+        return None;
+    }
+    Some(unpaused)
 }

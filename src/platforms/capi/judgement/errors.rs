@@ -2,165 +2,126 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::NETWORK;
-use super::tree::Tree;
-use crate::core::causes::codes::{CONTROLLER_DOWN, CRD_MISSING, DELETION_BLOCKED, UNKNOWN};
+use super::times::latest_known;
+use crate::core::causes::codes::{CONTROLLER_DOWN, DELETION_BLOCKED, UNKNOWN};
 use crate::core::causes::{Code, ErrorSource};
+use crate::core::facts::Key;
 use crate::core::facts::store::{ErrorLog, ErrorRecord};
-use crate::core::facts::{Condition, Key, Object, Origin};
-use crate::core::judgement::controllers::{self, LONGEST_RETRY};
-use crate::core::judgement::{DELETION, Draft, Finding, Stage, View};
-use crate::platforms::capi::codes::{API_SERVER_UNREACHABLE, SERVER_ERROR, SPEC_REJECTED};
-use crate::platforms::capi::kinds;
+use crate::core::judgement::{Finding, View, controllers};
+use crate::platforms::capi::codes::SERVER_ERROR;
 
 /// The Event and the log line of one attempt are at most this far apart.
 const ONE_ATTEMPT: SignedDuration = SignedDuration::from_secs(5);
 
-/// Errors that any reconcile can meet, and the next one cures.
-const NOISE: &[&str] = &["the object has been modified", "context canceled", "Operation cannot be fulfilled"];
+/// Errors that any reconcile can hit, and that the next one cures.
+const TRANSIENT: &[&str] =
+    &["the object has been modified", "context canceled", "Operation cannot be fulfilled"];
 
-fn is_noise(text: &str) -> bool {
-    NOISE.iter().any(|words| text.contains(words))
+pub fn is_transient(text: &str) -> bool {
+    TRANSIENT.iter().any(|words| text.contains(words))
 }
 
-/// A finding, and when it was last seen.
-pub struct Dated {
+/// An error as a finding, with the time at which it was last seen.
+pub struct ObservedError {
     pub finding: Finding,
-    pub last: Option<Timestamp>,
+    pub last_seen: Option<Timestamp>,
 }
 
-impl Dated {
+impl ObservedError {
     pub fn code(&self) -> Code {
         self.finding.evidence.code
     }
 
-    /// It says that something failed, not why, so it neither replaces a reason nor is replaced by one.
-    fn is_vague(&self) -> bool {
-        matches!(self.code(), SERVER_ERROR | DELETION_BLOCKED)
+    /// Gives this code to an error whose text the catalogue does not know.
+    pub fn or_code(mut self, code: Code) -> Self {
+        if self.code() == UNKNOWN {
+            self.finding.evidence.code = code;
+        }
+        self
     }
 
-    /// It replaces the errors from before this time. One that the catalogue does not know must have come back.
+    /// The error says that something failed but not why, so it neither replaces a reason nor is replaced by one.
+    fn is_vague(&self) -> bool {
+        self.code() == SERVER_ERROR || self.code() == DELETION_BLOCKED
+    }
+
+    /// The time before which other errors are replaced by this one. An error that the catalogue does not know
+    /// replaces others only once it has come back in a second attempt.
     fn replaces_before(&self) -> Option<Timestamp> {
-        match self.code() {
-            UNKNOWN => {
-                let (first, last) = self.finding.evidence.since.zip(self.last)?;
-                (last.duration_since(first) > ONE_ATTEMPT).then_some(first)
-            }
-            _ => self.last.filter(|_| !self.is_vague()),
+        if self.is_vague() {
+            return None;
         }
+        if self.code() != UNKNOWN {
+            return self.last_seen;
+        }
+        let first_seen = self.finding.evidence.since?;
+        let has_come_back = self.last_seen?.duration_since(first_seen) > ONE_ATTEMPT;
+        if has_come_back { Some(first_seen) } else { None }
     }
 }
 
-/// An error that an object shows now. Its code is `unknown` if the catalogue does not know the text.
-pub fn shown(view: &View, key: &Key, text: &str, since: Option<Timestamp>) -> Dated {
-    let speaker = if key.kind.spec().error_source == ErrorSource::Cloud {
-        ErrorSource::Cloud
-    } else {
-        ErrorSource::Kubernetes
+/// An error that an object's status shows now. Its code is `unknown` if the catalogue does not know the text.
+pub fn in_status(view: &View, key: &Key, text: &str, since: Option<Timestamp>) -> ObservedError {
+    let source = match key.kind.spec().error_source {
+        ErrorSource::Cloud => ErrorSource::Cloud,
+        _ => ErrorSource::Kubernetes,
     };
-    let finding = match view.catalogue.classify(text, speaker) {
+    let finding = match view.catalogue.classify(text, source) {
         Some((cause, detail)) => Finding::new(cause.code, key, text).detail(&detail),
         None => Finding::new(UNKNOWN, key, text),
     };
-    Dated { finding: finding.since(since), last: since }
+    ObservedError { finding: finding.since(since), last_seen: since }
 }
 
-/// The errors in Events and logs that were seen at or after `from`, and that no progress has followed.
-pub fn noted<'a>(
-    key: &'a Key,
-    notes: Option<&'a ErrorLog>,
-    from: Option<Timestamp>,
-) -> impl Iterator<Item = Dated> + 'a {
-    let from = from.max(notes.and_then(|notes| notes.progressed));
-    let holds = move |note: &&ErrorRecord| {
+/// The errors in an object's Events and log lines that were seen since `start`, and that no progress has followed.
+pub fn in_log(key: &Key, log: Option<&ErrorLog>, start: Option<Timestamp>) -> Vec<ObservedError> {
+    let Some(log) = log else { return Vec::new() };
+    let start = latest_known([start, log.progressed]);
+    let observed = |record: &ErrorRecord| {
+        let finding = Finding::new(record.code.unwrap_or(UNKNOWN), key, &record.text);
+        let finding = finding.detail(&record.detail).since(record.first).erasable();
+        ObservedError { finding, last_seen: record.last }
+    };
+    log.errors.iter().filter(|record| still_counts(record, start)).map(observed).collect()
+}
+
+fn still_counts(record: &ErrorRecord, start: Option<Timestamp>) -> bool {
+    if record.code.is_none() && is_transient(&record.text) {
+        return false;
+    }
+    match (record.last, start) {
         // Some Event times are rounded down to the second.
-        let recent =
-            note.last.is_none_or(|last| from.is_none_or(|from| last.as_second() >= from.as_second()));
-        recent && !(note.code.is_none() && is_noise(&note.text))
-    };
-    notes.into_iter().flat_map(|notes| &notes.errors).filter(holds).map(|note| {
-        let finding = Finding::new(note.code.unwrap_or(UNKNOWN), key, &note.text);
-        Dated { finding: finding.detail(&note.detail).since(note.first).erasable(), last: note.last }
-    })
-}
-
-/// Of the errors about one thing, those of its latest attempt, each dated from its earliest sighting.
-pub fn latest(view: &View, errors: Vec<Dated>) -> Vec<Finding> {
-    let newest = errors.iter().filter_map(Dated::replaces_before).max();
-    let dated_reason = errors.iter().any(|it| it.code() != UNKNOWN && it.replaces_before().is_some());
-    let current = |error: &Dated| {
-        let sightings = || errors.iter().filter(|other| other.code() == error.code());
-        let last = sightings().filter_map(|other| other.last).max();
-        let replaced = match last {
-            Some(last) => newest.is_some_and(|newest| newest.duration_since(last) > ONE_ATTEMPT),
-            None => dated_reason,
-        };
-        if replaced && !error.is_vague() {
-            return None;
-        }
-        let first = sightings().filter_map(|other| other.finding.evidence.since).min();
-        let finding = error.finding.clone().since(first);
-        match error.code() {
-            CONTROLLER_DOWN => controllers::behind_webhook(view, finding, last),
-            _ => Some(finding),
-        }
-    };
-    errors.iter().filter_map(current).collect()
-}
-
-/// What Cluster API's own controllers complain of. Their conditions mostly repeat those of the objects below, so
-/// only faults that arise at this level are taken from them.
-pub fn of_cluster_api(view: &View, tree: &Tree, stage: Option<Stage>, out: &mut Draft) {
-    let Key { namespace, name, .. } = &tree.object.key;
-    // Their logs have no line for a success, so any step forward ends what they said before it.
-    let newest_machine = tree.members.iter().filter_map(|member| member.object.created).max();
-    let trouble_began = out.current.and_then(|current| current.started).max(out.degraded_since);
-    let trouble_began = trouble_began.or_else(|| view.now.checked_sub(LONGEST_RETRY).ok());
-    let from = newest_machine.max(trouble_began).max(tree.object.created);
-
-    // A MachineSet that was scaled to nothing keeps the complaint about its template.
-    let sets = view.members(kinds::MACHINE_SET, name, Some(namespace));
-    let sets = sets.into_iter().filter(|set| set.pool().is_some_and(|set| set.wanted > 0));
-    for object in [tree.object].into_iter().chain(tree.pools().map(|(object, _)| object)).chain(sets) {
-        let abnormal = object.conditions.iter().filter(|condition| condition.is_abnormal());
-        let mut errors: Vec<_> = abnormal.filter_map(|it| refusal(view, &object.key, it)).collect();
-        errors.extend(complaints(view, object, stage, from.max(last_step_forward(object))));
-        for finding in latest(view, errors) {
-            let lasting = matches!(finding.evidence.code, CRD_MISSING | SPEC_REJECTED);
-            let erasable = finding.erasable && !lasting;
-            out.observations.findings.push(tree.below_cluster(Finding { erasable, ..finding }));
-        }
-    }
-}
-
-fn last_step_forward(object: &Object) -> Option<Timestamp> {
-    let good = object.conditions.iter().filter(|it| it.is_true() && !it.is_abnormal());
-    good.filter_map(|condition| condition.since()).max()
-}
-
-/// The error in a condition that says that the management cluster would not take an object.
-fn refusal(view: &View, key: &Key, condition: &Condition) -> Option<Dated> {
-    let refused = condition.reason.ends_with("TemplateCloningFailed")
-        || condition.name == "TopologyReconciled" && condition.reason.ends_with("ReconcileFailed");
-    let mut error = shown(view, key, condition.text(), condition.since());
-    if refused && error.code() == UNKNOWN && !is_noise(&condition.message) {
-        error.finding.evidence.code = SPEC_REJECTED;
-    }
-    (refused || error.code() == CONTROLLER_DOWN).then_some(error)
-}
-
-/// The Events and log lines about one of Cluster API's objects that can be a cause.
-fn complaints(view: &View, object: &Object, stage: Option<Stage>, from: Option<Timestamp>) -> Vec<Dated> {
-    let notes = view.error_log(&object.key);
-    let unknown = notes.and_then(|notes| notes.errors.iter().find(|note| note.code.is_none()));
-    let telling = |error: &Dated| match error.code() {
-        // Told from the Machines, which know whether a server is running.
-        API_SERVER_UNREACHABLE => false,
-        // In the other stages every reconcile fails in some way until the API answers.
-        UNKNOWN => {
-            matches!(stage, Some(NETWORK | DELETION)) && unknown.is_some_and(|it| it.origin == Origin::Log)
-        }
+        (Some(last_seen), Some(start)) => last_seen.as_second() >= start.as_second(),
         _ => true,
-    };
-    noted(&object.key, notes, from).filter(telling).collect()
+    }
+}
+
+/// Of the errors about one thing, those of its latest attempt, each dated from the first sighting of its cause.
+pub fn of_latest_attempt(view: &View, errors: &[ObservedError]) -> Vec<Finding> {
+    let latest_attempt = errors.iter().filter_map(ObservedError::replaces_before).max();
+    let has_dated_reason =
+        errors.iter().any(|error| error.code() != UNKNOWN && error.replaces_before().is_some());
+
+    let mut findings = Vec::new();
+    for error in errors {
+        let sightings = || errors.iter().filter(|other| other.code() == error.code());
+        let last_seen = sightings().filter_map(|sighting| sighting.last_seen).max();
+        let is_replaced = match (last_seen, latest_attempt) {
+            (Some(last_seen), Some(attempt)) => attempt.duration_since(last_seen) > ONE_ATTEMPT,
+            (Some(_), None) => false,
+            // An error with no time gives way to any known cause that has one.
+            (None, _) => has_dated_reason,
+        };
+        if is_replaced && !error.is_vague() {
+            continue;
+        }
+        let first_seen = sightings().filter_map(|sighting| sighting.finding.evidence.since).min();
+        let finding = error.finding.clone().since(first_seen);
+        if error.code() == CONTROLLER_DOWN {
+            findings.extend(controllers::behind_webhook(view, finding, last_seen));
+        } else {
+            findings.push(finding);
+        }
+    }
+    findings
 }

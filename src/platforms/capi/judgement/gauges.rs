@@ -2,33 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use super::tree::Tree;
-use crate::core::judgement::View;
+use super::tree::ClusterTree;
+use crate::core::judgement::{View, condition_samples, word};
 use crate::core::report::Sample;
-use crate::platforms::capi::facts::capi::Pool;
 use crate::platforms::capi::metrics;
 
-pub fn samples(view: &View, tree: &Tree) -> Vec<Sample> {
-    let machines =
-        tree.members.iter().flat_map(|it| [it.object].into_iter().chain(it.below.iter().map(|it| it.0)));
-    let parts =
-        tree.infrastructure.map(|it| it.0).into_iter().chain(tree.pools().map(|it| it.0)).chain(machines);
-    let mut samples: Vec<_> = crate::core::judgement::condition_samples(view, tree.object, parts).collect();
-
-    let sum = |count: fn(&Pool) -> u32| {
-        tree.deployments.iter().map(|(_, pool)| f64::from(count(pool))).sum::<f64>()
-    };
-    let plane = tree.control_plane.map(|(_, pool)| ("control_plane", pool.wanted.into(), pool.ready.into()));
-    let workers = (!tree.deployments.is_empty()).then(|| ("worker", sum(|it| it.wanted), sum(|it| it.ready)));
-    for (role, desired, ready) in plane.into_iter().chain(workers) {
-        samples.push(Sample::new(metrics::REPLICAS_DESIRED, [role], desired));
-        samples.push(Sample::new(metrics::REPLICAS_READY, [role], ready));
+pub fn samples(view: &View, tree: &ClusterTree) -> Vec<Sample> {
+    let mut samples = conditions(view, tree);
+    if let Some((_, control_plane)) = tree.control_plane {
+        samples.extend(replicas("control_plane", control_plane.desired.into(), control_plane.ready.into()));
     }
-
-    let mut phases = BTreeMap::<&str, u32>::new();
-    for (_, addon) in &tree.addons {
-        *phases.entry(crate::core::judgement::word(&addon.phase)).or_default() += 1;
+    if !tree.deployments.is_empty() {
+        let desired = tree.deployments.iter().map(|(_, pool)| f64::from(pool.desired)).sum();
+        let ready = tree.deployments.iter().map(|(_, pool)| f64::from(pool.ready)).sum();
+        samples.extend(replicas("worker", desired, ready));
     }
-    samples.extend(phases.into_iter().map(|(phase, count)| Sample::new(metrics::ADDONS, [phase], count)));
+    samples.extend(addons_by_phase(tree));
     samples
+}
+
+fn conditions(view: &View, tree: &ClusterTree) -> Vec<Sample> {
+    let infrastructure = tree.infrastructure.into_iter().map(|(object, _)| object);
+    let pools = tree.pools().map(|(object, _)| object);
+    let machines =
+        tree.machines.iter().flat_map(|machine| [machine.object].into_iter().chain(machine.server_objects()));
+    condition_samples(view, tree.object, infrastructure.chain(pools).chain(machines)).collect()
+}
+
+fn replicas(role: &str, desired: f64, ready: f64) -> [Sample; 2] {
+    [
+        Sample::new(metrics::REPLICAS_DESIRED, [role], desired),
+        Sample::new(metrics::REPLICAS_READY, [role], ready),
+    ]
+}
+
+fn addons_by_phase(tree: &ClusterTree) -> impl Iterator<Item = Sample> {
+    let mut counts = BTreeMap::<&str, u32>::new();
+    for (_, addon) in &tree.addons {
+        *counts.entry(word(&addon.phase)).or_default() += 1;
+    }
+    counts.into_iter().map(|(phase, count)| Sample::new(metrics::ADDONS, [phase], count))
 }

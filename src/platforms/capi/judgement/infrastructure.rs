@@ -1,63 +1,125 @@
 //! The OpenStackCluster: networks, security groups and the API's address.
 
-use super::NETWORK;
-use super::errors::{self, Dated};
-use super::tree::Tree;
+use super::chain;
+use super::errors::{self, ObservedError};
+use super::stages::NETWORK;
+use super::times::{is_since, latest_known};
+use super::tree::{ClusterTree, Part};
 use crate::core::causes::codes::{DELETION_BLOCKED, UNKNOWN};
-use crate::core::judgement::{DELETION, Draft, Finding, Stage, View};
+use crate::core::facts::{Condition, Object};
+use crate::core::judgement::{DELETION, Finding, Observations, Progress, Stage, View};
 use crate::platforms::capi::codes::LOADBALANCER_NOT_ACTIVE;
 use crate::platforms::capi::facts::capo::{Built, Infrastructure};
 use crate::platforms::capi::placeholders;
 
-pub fn assess(view: &View, tree: &Tree, stage: Option<Stage>, out: &mut Draft) {
-    let Some((object, infrastructure)) = tree.infrastructure else { return };
-    let key = &object.key;
-    let (building, deleting) = (stage == Some(NETWORK), stage == Some(DELETION));
-    let failing = object.conditions.iter().filter(|it| it.is_false() && !it.message.is_empty());
-    let failing = failing.filter(|it| !it.reason.starts_with("Waiting") && it.is_abnormal());
-    let mut errors: Vec<Dated> = failing
-        .filter(|condition| !deleting || condition.since() >= tree.object.deleted)
-        .map(|condition| errors::shown(view, key, &condition.message, condition.since()))
-        .collect();
-    let said_so = !errors.is_empty();
-
-    let turned_true = object.conditions.iter().filter(|it| it.is_true()).filter_map(|it| it.since()).max();
-    let built_at = tree.object.conditions.true_since("InfrastructureReady");
-    let from = if deleting { tree.object.deleted } else { turned_true.max(built_at).max(object.created) };
-    let mut earlier: Vec<_> = errors::noted(key, view.error_log(key), from).collect();
-    // CAPO 0.10 never clears this field, so it counts only until the stage is done.
-    earlier.extend(
-        infrastructure.failure.iter().filter(|_| building).map(|text| errors::shown(view, key, text, None)),
-    );
-    earlier.retain(|error| !building || !is_overtaken(&error.finding.evidence.message, infrastructure.built));
-    errors.extend(earlier);
-    errors.retain(|error| deleting || error.code() != DELETION_BLOCKED);
-
-    let findings = errors::latest(view, errors);
-    let explained = findings.iter().any(|finding| finding.evidence.code != UNKNOWN);
-    for finding in findings {
-        if building || deleting || out.degraded && said_so {
-            out.observations.findings.push(tree.below_cluster(finding));
-        } else if finding.evidence.code != UNKNOWN {
-            // Credentials can die under a cluster that stays ready until it next needs the cloud.
-            out.observations.symptom(key, finding.evidence.message);
-        }
+/// `network_error` is from another source, and is added if the network is being built and shows no known error.
+pub fn explain(
+    view: &View,
+    tree: &ClusterTree,
+    progress: &Progress,
+    network_error: Option<Finding>,
+) -> Observations {
+    let mut observations = match tree.infrastructure {
+        Some(infrastructure) => of_openstack_cluster(view, tree, progress, infrastructure),
+        None => Observations::default(),
+    };
+    let is_unexplained =
+        observations.findings.iter().all(|finding| finding.routine || finding.evidence.code == UNKNOWN);
+    if progress.stage() == Some(NETWORK) && is_unexplained {
+        observations.findings.extend(network_error);
     }
-    if building && !explained && infrastructure.built.load_balancer && !infrastructure.built.endpoint {
-        let finding = Finding::new(
-            LOADBALANCER_NOT_ACTIVE,
-            key,
-            "The load balancer exists, but the API has no address.",
-        );
-        out.observations.findings.push(tree.below_cluster(finding.routine().erasable()));
-    }
-    out.observations.set(placeholders::SECRET, &infrastructure.secret);
-    out.observations.set(placeholders::LOAD_BALANCER_ID, &infrastructure.load_balancer_id);
+    observations
 }
 
-/// Whether the step that an error is about has been done since. Before 0.14 only the status shows that.
+fn of_openstack_cluster(
+    view: &View,
+    tree: &ClusterTree,
+    progress: &Progress,
+    (object, infrastructure): Part<Infrastructure>,
+) -> Observations {
+    let stage = progress.stage();
+    let mut observed = errors_in_conditions(view, tree, stage, object);
+    let has_failing_condition = !observed.is_empty();
+    observed.extend(earlier_errors(view, tree, stage, (object, infrastructure)));
+    if stage != Some(DELETION) {
+        observed.retain(|error| error.code() != DELETION_BLOCKED);
+    }
+    let findings = errors::of_latest_attempt(view, &observed);
+    let is_explained = findings.iter().any(|finding| finding.evidence.code != UNKNOWN);
+
+    let mut observations = Observations::default();
+    let can_be_cause =
+        matches!(stage, Some(NETWORK | DELETION)) || (progress.is_degraded() && has_failing_condition);
+    for finding in findings {
+        if can_be_cause {
+            observations.findings.push(chain::below_cluster(tree, finding));
+        } else if finding.evidence.code != UNKNOWN {
+            // Credentials can die under a cluster that stays ready until it next needs the cloud.
+            observations.symptom(&object.key, finding.evidence.message);
+        }
+    }
+    let lacks_address = infrastructure.built.load_balancer && !infrastructure.built.endpoint;
+    if stage == Some(NETWORK) && lacks_address && !is_explained {
+        let message = "The load balancer exists, but the API has no address.";
+        let finding = Finding::new(LOADBALANCER_NOT_ACTIVE, &object.key, message).routine().erasable();
+        observations.findings.push(chain::below_cluster(tree, finding));
+    }
+    observations.set(placeholders::SECRET, &infrastructure.secret);
+    observations.set(placeholders::LOAD_BALANCER_ID, &infrastructure.load_balancer_id);
+    observations
+}
+
+/// In a deletion, only the conditions that have failed since it began count.
+fn errors_in_conditions(
+    view: &View,
+    tree: &ClusterTree,
+    stage: Option<Stage>,
+    object: &Object,
+) -> Vec<ObservedError> {
+    let start = if stage == Some(DELETION) { tree.object.deleted } else { None };
+    object
+        .conditions
+        .iter()
+        .filter(|condition| reports_error(condition) && is_since(condition.since(), start))
+        .map(|condition| errors::in_status(view, &object.key, &condition.message, condition.since()))
+        .collect()
+}
+
+fn reports_error(condition: &Condition) -> bool {
+    condition.is_false()
+        && condition.is_abnormal()
+        && !condition.message.is_empty()
+        && !condition.reason.starts_with("Waiting")
+}
+
+/// The errors that nothing withdraws (Events, log lines and `failureMessage`), unless progress has followed them.
+fn earlier_errors(
+    view: &View,
+    tree: &ClusterTree,
+    stage: Option<Stage>,
+    (object, infrastructure): Part<Infrastructure>,
+) -> Vec<ObservedError> {
+    let start = if stage == Some(DELETION) {
+        tree.object.deleted
+    } else {
+        let true_conditions = object.conditions.iter().filter(|condition| condition.is_true());
+        let last_step = true_conditions.filter_map(Condition::since).max();
+        latest_known([last_step, tree.object.conditions.true_since("InfrastructureReady"), object.created])
+    };
+    let mut observed = errors::in_log(&object.key, view.error_log(&object.key), start);
+    if stage == Some(NETWORK) {
+        // CAPO 0.10 never clears `failureMessage`, so it counts only until the stage is done.
+        if let Some(failure) = &infrastructure.failure {
+            observed.push(errors::in_status(view, &object.key, failure, None));
+        }
+        observed.retain(|error| !is_overtaken(&error.finding.evidence.message, infrastructure.built));
+    }
+    observed
+}
+
+/// Whether the step that an error is about has been done since. Before CAPO 0.14 only the status shows that.
 fn is_overtaken(text: &str, built: Built) -> bool {
-    let past_router = built.security_groups || built.load_balancer;
+    let is_past_router = built.security_groups || built.load_balancer;
     let steps = [
         ("Failedcreatenetwork", built.network),
         ("Failedcreatesubnet", built.subnet),
@@ -65,18 +127,18 @@ fn is_overtaken(text: &str, built: Built) -> bool {
         ("Failedcreatesecuritygroup", built.security_groups),
         ("Failedcreateloadbalancer", built.load_balancer),
         ("reconcile external network", built.network),
-        ("reconcile network", built.router || past_router),
-        ("reconcile subnets", built.router || past_router),
-        ("reconcile router", past_router),
+        ("reconcile network", built.router || is_past_router),
+        ("reconcile subnets", built.router || is_past_router),
+        ("reconcile router", is_past_router),
         ("reconcile security groups", built.load_balancer),
     ];
-    steps.iter().any(|(words, done)| *done && text.contains(words))
+    steps.iter().any(|(words, is_done)| *is_done && text.contains(words))
 }
 
-/// How far CAPO came, which its status shows even with no error.
-pub fn next_step(infrastructure: &Infrastructure) -> String {
+/// A sentence on how far CAPO came, which its status shows even with no error.
+pub fn how_far_it_came(infrastructure: &Infrastructure) -> String {
     let built = infrastructure.built;
-    let parts = [
+    let steps_last_first = [
         (built.load_balancer, "the load balancer"),
         (built.security_groups, "the security groups"),
         (built.router, "the router"),
@@ -84,9 +146,11 @@ pub fn next_step(infrastructure: &Infrastructure) -> String {
         (built.network, "the network"),
         (built.external_network, "looking up the external network"),
     ];
-    match parts.iter().find(|(done, _)| *done) {
-        Some((_, last)) => format!("CAPO came as far as {last}, and no error was seen."),
+    match steps_last_first.iter().find(|(is_done, _)| *is_done) {
+        Some((_, step)) => format!("CAPO came as far as {step}, and no error was seen."),
         None if infrastructure.has_status => "CAPO has built nothing, and no error was seen.".to_owned(),
-        None => "It has no status. Bad credentials, a cloud that cannot be reached and a CAPO that is not running all look like this.".to_owned(),
+        None => "It has no status. Bad credentials, a cloud that cannot be reached and a CAPO that is not \
+                 running all look like this."
+            .to_owned(),
     }
 }

@@ -2,126 +2,170 @@
 
 use std::time::Duration;
 
-use super::tree::{Member, Tree};
-use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK, history};
+use super::machine::{MachineTree, is_cni_message};
+use super::stages::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, NETWORK};
+use super::times::{is_since, latest_known};
+use super::tree::ClusterTree;
+use super::{chain, history};
+use crate::core::facts::Condition;
 use crate::core::facts::store::ErrorRecord;
-use crate::core::judgement::{DELETION, Draft, Finding, Stage, View};
+use crate::core::judgement::{DELETION, Finding, Observations, Stage, View};
 use crate::platforms::capi::codes::{
     API_SERVER_UNREACHABLE, CNI_NOT_READY, DRAIN_BLOCKED, NODE_NOT_JOINED, NODE_NOT_READY,
 };
 
-/// Cluster API logs a failed connection twice a minute, and nothing for a good one.
-const RECONNECT: Duration = Duration::from_secs(300);
+/// Cluster API logs a failed connection twice a minute, and nothing for a good one. After this long without such a
+/// line, the connection is taken to be back.
+const RECONNECTED_AFTER: Duration = Duration::from_mins(5);
 /// An ordinary drain is over within this time, which is also the charts' limit for one.
-const DRAIN: Duration = Duration::from_mins(5);
+const LONGEST_DRAIN: Duration = Duration::from_mins(5);
 
-pub fn is_cni_message(text: &str) -> bool {
-    ["NetworkPluginNotReady", "cni plugin not initialized", "cni config uninitialized"]
-        .iter()
-        .any(|it| text.contains(it))
-}
-
-pub fn assess(view: &View, tree: &Tree, stage: Option<Stage>, out: &mut Draft) {
-    if matches!(stage, Some(NETWORK | DELETION)) {
-        return;
-    }
-    if stage == Some(FIRST_CONTROL_PLANE) || is_cut_off(view, tree) {
-        // What the Machines say of their nodes is stale now.
-        out.observations.findings.extend(unreachable(view, tree, stage));
-    } else {
-        for member in tree.members_of_stage(stage) {
-            let finding = match member.object.deleted {
-                Some(deleted) => draining(member).filter(|_| view.has_passed(deleted, DRAIN)),
-                None => of_member(tree, member, stage),
-            };
-            out.observations.findings.extend(finding.map(|finding| tree.place(member, finding)));
-        }
-    }
+pub fn explain(view: &View, tree: &ClusterTree, stage: Option<Stage>) -> Observations {
+    let findings = match stage {
+        Some(NETWORK | DELETION) => return Observations::default(),
+        Some(FIRST_CONTROL_PLANE) => Vec::from_iter(api_never_answered(view, tree)),
+        // What the Machines say of their nodes is stale without a connection.
+        _ if is_cut_off(view, tree) => vec![api_lost(view, tree)],
+        _ => of_machines(view, tree, stage),
+    };
+    let mut observations = Observations { findings, ..Observations::default() };
     if history::is_remediating(view, tree) {
-        out.observations.symptom(
+        observations.symptom(
             "MachineHealthCheck",
             "Machines are being replaced. That follows from the fault, and hides it at each turn.",
         );
     }
+    observations
 }
 
-fn failed_connection<'a>(view: &View<'a>, tree: &Tree) -> Option<&'a ErrorRecord> {
-    let objects = [tree.object].into_iter().chain(tree.control_plane.map(|(object, _)| object));
-    let notes = objects.filter_map(|object| view.error_log(&object.key)).flat_map(|notes| &notes.errors);
-    let failures = notes.filter(|note| note.code == Some(API_SERVER_UNREACHABLE));
-    failures.filter(|note| note.last >= tree.object.created).max_by_key(|note| note.last)
-}
-
-/// Before Cluster API 1.9 there is no probe, and only the log tells, or that no Node can be inspected.
-pub fn is_cut_off(view: &View, tree: &Tree) -> bool {
-    let last_contact = tree.members.iter().filter_map(Member::ready_since).max().max(tree.initialized_at());
-    let logged = || {
-        let last = failed_connection(view, tree).and_then(|note| note.last);
-        last > last_contact && last.is_some_and(|last| !view.has_passed(last, RECONNECT))
-    };
-    tree.lost_connection().is_some() || tree.object.conditions.old && (sees_no_node(tree) || logged())
-}
-
-fn sees_no_node(tree: &Tree) -> bool {
-    let mut joined = tree.members.iter().filter(|member| member.machine.node.is_some()).peekable();
-    let unseen =
-        |member: &Member| member.node_condition().is_some_and(|it| it.reason == "NodeInspectionFailed");
-    joined.peek().is_some() && joined.all(unseen)
-}
-
-fn unreachable(view: &View, tree: &Tree, stage: Option<Stage>) -> Option<Finding> {
-    let starting = stage == Some(FIRST_CONTROL_PLANE);
-    let running = tree.members.iter().find(|member| member.machine.control_plane && member.has_server());
-    if starting && running.is_none() {
-        return None;
+/// Whether Cluster API has lost its connection to the cluster's API. Before Cluster API 1.9 there is no probe, and
+/// the only signs are the log and that no Node can be inspected.
+pub fn is_cut_off(view: &View, tree: &ClusterTree) -> bool {
+    if tree.lost_connection().is_some() {
+        return true;
     }
-    let probe = tree.lost_connection();
-    let message = match (failed_connection(view, tree), probe) {
-        (Some(note), _) => note.text.as_str(),
-        (None, Some(probe)) => probe.text(),
-        (None, None) if starting => "The server is running, but the control plane has never answered.",
-        (None, None) => "Cluster API cannot read any of the cluster's Nodes.",
+    tree.object.conditions.old && (cannot_inspect_any_node(tree) || is_logging_failed_connections(view, tree))
+}
+
+fn cannot_inspect_any_node(tree: &ClusterTree) -> bool {
+    let mut joined = tree.machines.iter().filter(|machine| machine.has_node()).peekable();
+    let inspection_failed = |machine: &MachineTree| {
+        machine.node_condition().is_some_and(|node| node.reason == "NodeInspectionFailed")
     };
-    let object = running.filter(|_| starting).map_or(tree.object, |member| member.object);
-    let finding = Finding::new(API_SERVER_UNREACHABLE, &object.key, message)
-        .since(probe.and_then(|probe| probe.since()));
-    let finding = Finding { erasable: starting, routine: starting, ..finding };
-    Some(match running {
-        Some(member) => tree.place(member, finding),
+    joined.peek().is_some() && joined.all(inspection_failed)
+}
+
+fn is_logging_failed_connections(view: &View, tree: &ClusterTree) -> bool {
+    let Some(last_failure) = last_failed_connection(view, tree).and_then(|error| error.last) else {
+        return false;
+    };
+    let last_ready_node = tree.machines.iter().filter_map(MachineTree::ready_since).max();
+    let last_contact = latest_known([last_ready_node, tree.initialized_at()]);
+    last_contact.is_none_or(|contact| last_failure > contact)
+        && !view.has_passed(last_failure, RECONNECTED_AFTER)
+}
+
+/// An error with no time is taken only if there is no other.
+fn last_failed_connection<'a>(view: &View<'a>, tree: &ClusterTree) -> Option<&'a ErrorRecord> {
+    let control_plane = tree.control_plane.map(|(object, _)| object);
+    [tree.object]
+        .into_iter()
+        .chain(control_plane)
+        .filter_map(|object| view.error_log(&object.key))
+        .flat_map(|log| &log.errors)
+        .filter(|error| {
+            error.code == Some(API_SERVER_UNREACHABLE) && is_since(error.last, tree.object.created)
+        })
+        .max_by_key(|error| error.last)
+}
+
+/// What the log, or else the probe, says of the failing connection.
+fn connection_error<'a>(view: &View<'a>, tree: &ClusterTree<'a>) -> Option<&'a str> {
+    match last_failed_connection(view, tree) {
+        Some(error) => Some(&error.text),
+        None => tree.lost_connection().map(Condition::text),
+    }
+}
+
+fn running_control_plane<'t, 'a>(tree: &'t ClusterTree<'a>) -> Option<&'t MachineTree<'a>> {
+    tree.control_plane_machines().find(|machine| machine.has_server())
+}
+
+/// `None` while the control plane has no server that could answer.
+fn api_never_answered(view: &View, tree: &ClusterTree) -> Option<Finding> {
+    let machine = running_control_plane(tree)?;
+    let message = connection_error(view, tree)
+        .unwrap_or("The server is running, but the control plane has never answered.");
+    let finding = Finding::new(API_SERVER_UNREACHABLE, &machine.object.key, message);
+    Some(chain::below_machine(tree, machine, finding.erasable().routine()))
+}
+
+fn api_lost(view: &View, tree: &ClusterTree) -> Finding {
+    let message =
+        connection_error(view, tree).unwrap_or("Cluster API cannot read any of the cluster's Nodes.");
+    let since = tree.lost_connection().and_then(Condition::since);
+    let finding = Finding::new(API_SERVER_UNREACHABLE, &tree.object.key, message).since(since);
+    match running_control_plane(tree) {
+        Some(machine) => chain::below_machine(tree, machine, finding),
         None => finding,
-    })
+    }
 }
 
-fn draining(member: &Member) -> Option<Finding> {
-    let conditions = &member.object.conditions;
-    let new = conditions
+fn of_machines(view: &View, tree: &ClusterTree, stage: Option<Stage>) -> Vec<Finding> {
+    let of_machine = |machine: &MachineTree| {
+        let finding = if machine.is_deleting() {
+            blocked_drain(view, machine)
+        } else {
+            unready_node(tree, machine, stage)
+        };
+        Some(chain::below_machine(tree, machine, finding?))
+    };
+    tree.awaited_machines(stage).filter_map(of_machine).collect()
+}
+
+fn blocked_drain(view: &View, machine: &MachineTree) -> Option<Finding> {
+    let deleted = machine.object.deleted?;
+    let conditions = &machine.object.conditions;
+    let in_new_set = conditions
         .when_true("Deleting")
-        .filter(|it| matches!(&*it.reason, "DrainingNode" | "WaitingForVolumeDetach"));
-    let blocked = new
-        .or(conditions.when_false("DrainingSucceeded"))
-        .or(conditions.when_false("VolumeDetachSucceeded"))?;
-    Some(Finding::new(DRAIN_BLOCKED, &member.object.key, blocked.text()).since(member.object.deleted))
-}
-
-fn of_member(tree: &Tree, member: &Member, stage: Option<Stage>) -> Option<Finding> {
-    let key = &member.object.key;
-    if member.is_ready() || !member.has_server() || member.deleted_server().is_some() {
+        .filter(|deleting| matches!(deleting.reason.as_str(), "DrainingNode" | "WaitingForVolumeDetach"));
+    let in_old_set =
+        conditions.when_false("DrainingSucceeded").or(conditions.when_false("VolumeDetachSucceeded"));
+    let draining = in_new_set.or(in_old_set)?;
+    if !view.has_passed(deleted, LONGEST_DRAIN) {
         return None;
     }
-    let node = member.node_condition();
-    let Some(node) = node.filter(|_| member.machine.node.is_some()) else {
-        let said = node.map(|it| &*it.message).filter(|message| !message.is_empty());
-        let message = said.unwrap_or("Its server is running, but no Node has been matched to it.");
-        return Some(Finding::new(NODE_NOT_JOINED, key, message).erasable().routine());
+    Some(Finding::new(DRAIN_BLOCKED, &machine.object.key, draining.text()).since(Some(deleted)))
+}
+
+fn unready_node(tree: &ClusterTree, machine: &MachineTree, stage: Option<Stage>) -> Option<Finding> {
+    if machine.is_ready() || !machine.has_server() || machine.deleted_server().is_some() {
+        return None;
+    }
+    let node = match machine.node_condition() {
+        Some(node) if machine.has_node() => node,
+        _ => return Some(not_joined(machine)),
     };
-    // The old condition does not quote the kubelet. A node that reports, and is not Ready like all the others,
-    // lacks its network.
-    let all_unready = member.object.conditions.old
-        && !node.message.contains("Unknown")
+    let lacks_cni = is_cni_message(&node.message) || seems_to_lack_cni(tree, machine, node);
+    let code = if lacks_cni && stage == Some(ESSENTIAL_ADDONS) { CNI_NOT_READY } else { NODE_NOT_READY };
+    let finding = Finding::new(code, &machine.object.key, node.text()).since(node.since()).erasable();
+    // Every new node lacks its CNI for a while.
+    Some(Finding { routine: lacks_cni, ..finding })
+}
+
+fn not_joined(machine: &MachineTree) -> Finding {
+    let message = match machine.node_condition() {
+        Some(node) if !node.message.is_empty() => &*node.message,
+        _ => "Its server is running, but no Node has been matched to it.",
+    };
+    Finding::new(NODE_NOT_JOINED, &machine.object.key, message).erasable().routine()
+}
+
+/// The old condition does not quote the kubelet. A node that reports, and is not Ready like all the others, is taken
+/// to lack its CNI.
+fn seems_to_lack_cni(tree: &ClusterTree, machine: &MachineTree, node: &Condition) -> bool {
+    machine.object.conditions.old
         && node.reason == "NodeConditionsFailed"
-        && !tree.members.iter().any(Member::is_ready);
-    let cni = stage == Some(ESSENTIAL_ADDONS) && (is_cni_message(&node.message) || all_unready);
-    let finding =
-        Finding::new(if cni { CNI_NOT_READY } else { NODE_NOT_READY }, key, node.text()).since(node.since());
-    Some(Finding { routine: is_cni_message(&node.message) || all_unready, ..finding.erasable() })
+        && !node.message.contains("Unknown")
+        && !tree.machines.iter().any(MachineTree::is_ready)
 }

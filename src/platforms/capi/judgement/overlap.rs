@@ -1,64 +1,80 @@
 //! Address ranges that overlap. They give no error anywhere, and some overlaps do no harm.
 
 use std::net::IpAddr;
+use std::slice;
 
 use ipnet::IpNet;
 
-use super::history::{Past, past};
-use super::tree::{Member, Tree};
-use super::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, REMAINING_ADDONS, REMAINING_NODES};
+use super::history::{self, Past};
+use super::machine::MachineTree;
+use super::stages::{ESSENTIAL_ADDONS, FIRST_CONTROL_PLANE, REMAINING_ADDONS, REMAINING_NODES};
+use super::tree::ClusterTree;
 use crate::core::facts::Str;
-use crate::core::judgement::{Draft, Finding, Stage, View};
+use crate::core::judgement::{Finding, Progress, View};
 use crate::platforms::capi::codes::CIDR_OVERLAP;
 
-/// Comes after the other findings, as it is a suspicion that gives way to any definite one.
-pub fn assess(view: &View, tree: &Tree, stage: Option<Stage>, out: &mut Draft) {
-    let Some(stage @ (FIRST_CONTROL_PLANE | ESSENTIAL_ADDONS | REMAINING_NODES | REMAINING_ADDONS)) = stage
-    else {
-        return;
-    };
+/// An overlap is only a suspicion, so it gives way to any definite one of the `other_findings`.
+pub fn finding(
+    view: &View,
+    tree: &ClusterTree,
+    progress: &Progress,
+    other_findings: &[Finding],
+) -> Option<Finding> {
     // Ranges cannot be what is wrong with something that has worked with them.
-    let has_worked = match stage {
-        REMAINING_ADDONS => view.was_ready || tree.awaited_addons(stage).all(|(_, addon)| addon.has_revision),
-        _ => past(view, tree) == Past::Worked,
+    let has_worked = match progress.stage()? {
+        FIRST_CONTROL_PLANE | ESSENTIAL_ADDONS | REMAINING_NODES => history::past(view, tree) == Past::Worked,
+        REMAINING_ADDONS => {
+            view.was_ready || tree.awaited_addons(REMAINING_ADDONS).all(|(_, addon)| addon.has_revision)
+        }
+        _ => return None,
     };
-    let definite = |finding: &Finding| {
+    let ranges_are_in_use = tree.machines.iter().any(MachineTree::has_server);
+    let has_definite_cause = other_findings.iter().any(|finding| {
         !finding.later_stage && view.catalogue.get(finding.evidence.code).is_some_and(|cause| cause.definite)
-    };
-    let in_use = tree.members.iter().any(Member::has_server);
-    if has_worked || out.degraded || !in_use || out.observations.findings.iter().any(definite) {
-        return;
+    });
+    if has_worked || progress.is_degraded() || !ranges_are_in_use || has_definite_cause {
+        return None;
     }
-    if let Some(message) = first_overlap(tree) {
-        out.observations
-            .findings
-            .push(Finding { only_overdue: true, ..Finding::new(CIDR_OVERLAP, &tree.object.key, message) });
+    let finding = Finding::new(CIDR_OVERLAP, &tree.object.key, first_overlap(tree)?);
+    Some(Finding { only_overdue: true, ..finding })
+}
+
+struct AddressRange<'a> {
+    purpose: &'static str,
+    /// As the spec writes it.
+    text: &'a str,
+    network: IpNet,
+}
+
+impl AddressRange<'_> {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.network.contains(&other.network) || other.network.contains(&self.network)
     }
 }
 
-fn networks<'a>(
-    what: &'static str,
-    texts: &'a [Str],
-) -> impl Iterator<Item = (&'static str, &'a Str, IpNet)> {
+/// Takes CIDRs and single addresses, and skips all else, such as host names.
+fn parse_ranges<'a>(purpose: &'static str, texts: &'a [Str]) -> impl Iterator<Item = AddressRange<'a>> {
     texts.iter().filter_map(move |text| {
-        Some((what, text, text.parse().ok().or_else(|| text.parse::<IpAddr>().ok().map(IpNet::from))?))
+        let network = text.parse::<IpNet>().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).ok()?;
+        Some(AddressRange { purpose, text, network })
     })
 }
 
-fn first_overlap(tree: &Tree) -> Option<String> {
+/// A sentence on the first pod or service range that overlaps any other range.
+fn first_overlap(tree: &ClusterTree) -> Option<String> {
     let cluster = tree.cluster;
-    let mut all: Vec<_> = networks("pod range", &cluster.pod_ranges).collect();
-    all.extend(networks("service range", &cluster.service_ranges));
-    let own = all.len();
+    let mut inside: Vec<_> = parse_ranges("pod range", &cluster.pod_ranges).collect();
+    inside.extend(parse_ranges("service range", &cluster.service_ranges));
+
+    let mut outside = Vec::new();
     if let Some((_, infrastructure)) = tree.infrastructure {
-        all.extend(networks("node subnet", &infrastructure.subnets));
-        all.extend(networks("DNS server", &infrastructure.name_servers));
+        outside.extend(parse_ranges("node subnet", &infrastructure.subnets));
+        outside.extend(parse_ranges("DNS server", &infrastructure.name_servers));
     }
-    all.extend(networks("API address", std::slice::from_ref(&cluster.endpoint_host)));
-    (0..own).find_map(|index| {
-        let (what, text, range) = all[index];
-        let (other, other_text, _) =
-            all[index + 1..].iter().find(|(_, _, it)| range.contains(it) || it.contains(&range))?;
-        Some(format!("The {what} {text} overlaps the {other} {other_text}."))
+    outside.extend(parse_ranges("API address", slice::from_ref(&cluster.endpoint_host)));
+
+    inside.iter().enumerate().find_map(|(index, range)| {
+        let other = inside[index + 1..].iter().chain(&outside).find(|other| range.overlaps(other))?;
+        Some(format!("The {} {} overlaps the {} {}.", range.purpose, range.text, other.purpose, other.text))
     })
 }

@@ -4,156 +4,224 @@
 
 use jiff::Timestamp;
 
-use super::errors::{self, Dated};
-use super::history::{Past, past};
-use super::tree::{Member, Part, Tree};
-use super::{NETWORK, REMAINING_ADDONS};
+use super::chain;
+use super::errors::{self, ObservedError};
+use super::history::{self, Past};
+use super::machine::MachineTree;
+use super::stages::{NETWORK, REMAINING_ADDONS};
+use super::times::{is_since, latest_known};
+use super::tree::{ClusterTree, Part};
 use crate::core::causes::codes::{DELETION_BLOCKED, UNKNOWN};
-use crate::core::facts::{Key, Object};
-use crate::core::judgement::{DELETION, Draft, Finding, Stage, View};
+use crate::core::facts::{Condition, Key, Kind, Object};
+use crate::core::judgement::{DELETION, Finding, Observations, Progress, View};
 use crate::platforms::capi::codes::{SERVER_ERROR, SERVER_MISSING};
 use crate::platforms::capi::facts::capo::Server;
+use crate::platforms::capi::facts::cluster::HealthCheck;
 use crate::platforms::capi::kinds;
 
-pub fn assess(view: &View, tree: &Tree, stage: Option<Stage>, out: &mut Draft) {
-    if stage == Some(NETWORK) {
-        return;
+/// The kinds that stand for a server, the deepest first.
+const SERVER_KINDS: [Kind; 2] = [kinds::OPENSTACK_SERVER, kinds::OPENSTACK_MACHINE];
+
+const IN_ERROR_STATE: &str = "The server is in ERROR state.";
+
+pub fn explain(view: &View, tree: &ClusterTree, progress: &Progress) -> Observations {
+    let mut observations = Observations::default();
+    if progress.stage() == Some(NETWORK) {
+        return observations;
     }
     let mut unexplained = Vec::new();
-    for member in &tree.members {
-        let findings = of_member(view, tree, member);
-        if !member.has_server() && findings.iter().all(|finding| finding.evidence.code == UNKNOWN) {
-            unexplained.push(member);
+    for machine in &tree.machines {
+        let findings = of_machine(view, tree, machine);
+        if !machine.has_server() && findings.iter().all(|finding| finding.evidence.code == UNKNOWN) {
+            unexplained.push(machine);
         }
-        // Credentials can die under a Machine that needs nothing more from the cloud.
-        let working = member.is_ready() && member.object.deleted.or(tree.object.deleted).is_none();
-        let harmless = !out.degraded && (working || matches!(stage, None | Some(REMAINING_ADDONS)));
-        for mut finding in findings {
-            if harmless {
-                out.observations.symptom(finding.evidence.object, finding.evidence.message);
-                continue;
+        for finding in findings {
+            if are_errors_harmless(tree, progress, machine) {
+                observations.symptom(finding.evidence.object, finding.evidence.message);
+            } else {
+                observations.findings.push(as_candidate(view, tree, progress, machine, finding));
             }
-            finding.later_stage = !member.is_awaited_in(stage) && !out.degraded;
-            finding.evidence.terminal = finding.evidence.code != UNKNOWN && is_final(view, tree, member);
-            out.observations.findings.push(tree.place(member, finding.erasable()));
         }
     }
-    if stage == Some(DELETION) {
-        return out.observations.findings.extend(left_behind(view, tree));
+    if progress.stage() == Some(DELETION) {
+        observations.findings.extend(of_servers_left_behind(view, tree));
+    } else {
+        observations.findings.extend(of_replaced_machines(view, tree, progress, &unexplained));
     }
-    // On a working cluster, what stopped an earlier scale-up says nothing about this one.
-    let began = out.current.and_then(|it| it.started).filter(|_| past(view, tree) == Past::Worked);
-    for (pool, _) in tree.pools() {
-        let Some(member) = unexplained.iter().find(|member| member.belongs_to(pool)) else { continue };
-        let later_stage = !member.is_awaited_in(stage);
-        let found = of_predecessors(view, tree, pool, began).into_iter();
-        out.observations
-            .findings
-            .extend(found.map(|it| tree.below_cluster(Finding { later_stage, ..it.elsewhere() })));
-    }
+    observations
 }
 
-/// From 0.11 on, which is when the OpenStackServer came, only a new Machine tries a refused or broken server again.
-fn is_final(view: &View, tree: &Tree, member: &Member) -> bool {
-    let Key { namespace, name, .. } = &tree.object.key;
-    let broken = |(object, server): &Part<Server>| {
-        object.key.kind == kinds::OPENSTACK_SERVER && server.state == "ERROR"
-    };
-    let checks = view.members(kinds::MACHINE_HEALTH_CHECK, name, Some(namespace));
-    let replaced = checks.iter().filter_map(|it| it.health_check()).any(|check| check.covers(member.machine));
-    member.below.iter().any(broken) && !replaced && member.object.deleted.or(tree.object.deleted).is_none()
+/// Whether the Machine is being deleted, alone or with its cluster.
+fn is_going(tree: &ClusterTree, machine: &MachineTree) -> bool {
+    machine.is_deleting() || tree.object.deleted.is_some()
 }
 
-fn of_member(view: &View, tree: &Tree, member: &Member) -> Vec<Finding> {
+/// Credentials can die under a Machine that needs nothing more from the cloud.
+fn are_errors_harmless(tree: &ClusterTree, progress: &Progress, machine: &MachineTree) -> bool {
+    let is_working = machine.is_ready() && !is_going(tree, machine);
+    let nodes_are_done = matches!(progress.stage(), None | Some(REMAINING_ADDONS));
+    !progress.is_degraded() && (is_working || nodes_are_done)
+}
+
+fn as_candidate(
+    view: &View,
+    tree: &ClusterTree,
+    progress: &Progress,
+    machine: &MachineTree,
+    mut finding: Finding,
+) -> Finding {
+    finding.later_stage = !machine.is_awaited_in(progress.stage()) && !progress.is_degraded();
+    finding.evidence.terminal = finding.evidence.code != UNKNOWN && will_not_be_retried(view, tree, machine);
+    chain::below_machine(tree, machine, finding.erasable())
+}
+
+/// From CAPO 0.11, which brought the OpenStackServer, only a new Machine tries a refused or broken server again.
+fn will_not_be_retried(view: &View, tree: &ClusterTree, machine: &MachineTree) -> bool {
+    let is_broken = machine
+        .server_parts
+        .iter()
+        .any(|(object, server)| object.key.kind == kinds::OPENSTACK_SERVER && server.state == "ERROR");
+    let will_be_replaced = tree
+        .members(view, kinds::MACHINE_HEALTH_CHECK)
+        .into_iter()
+        .filter_map(Object::body::<HealthCheck>)
+        .any(|check| check.covers(machine.body));
+    is_broken && !will_be_replaced && !is_going(tree, machine)
+}
+
+fn of_machine(view: &View, tree: &ClusterTree, machine: &MachineTree) -> Vec<Finding> {
     if tree.object.deleted.is_none()
-        && let Some((object, condition)) = member.deleted_server()
+        && let Some((object, condition)) = machine.deleted_server()
     {
         return vec![Finding::new(SERVER_MISSING, &object.key, condition.text()).since(condition.since())];
     }
-    let going = tree.object.deleted.or(member.object.deleted);
-    // Why a Machine that is being replaced got no server still explains its pool.
-    let from = tree.object.deleted.or(member.object.deleted.filter(|_| member.has_server()));
-    let mut errors = Vec::new();
-    for part @ (object, _) in member.below.iter().rev() {
-        errors.extend(shown(view, *part, member).into_iter().filter(|error| error.last >= from));
-        if going.is_some() || !member.has_server() {
-            errors.extend(errors::noted(
-                &object.key,
-                view.error_log(&object.key),
-                from.or(tree.object.created),
-            ));
+    // Errors from before a deletion do not explain it. But why a Machine that is being replaced got no server
+    // still explains its pool.
+    let deletion_start = match tree.object.deleted {
+        None if machine.has_server() => machine.object.deleted,
+        cluster_deleted => cluster_deleted,
+    };
+    let is_going = is_going(tree, machine);
+    let needs_cloud = is_going || !machine.has_server();
+
+    let mut observed = Vec::new();
+    for &(object, server) in machine.server_parts.iter().rev() {
+        let in_status = errors_in_status(view, (object, server), machine);
+        observed.extend(in_status.into_iter().filter(|error| is_since(error.last_seen, deletion_start)));
+        if needs_cloud {
+            let start = deletion_start.or(tree.object.created);
+            observed.extend(errors::in_log(&object.key, view.error_log(&object.key), start));
         }
     }
-    errors.retain(|error| going.is_some() || error.code() != DELETION_BLOCKED);
-    errors::latest(view, errors)
+    if !is_going {
+        observed.retain(|error| error.code() != DELETION_BLOCKED);
+    }
+    errors::of_latest_attempt(view, &observed)
 }
 
 /// The errors in the status of an OpenStackMachine or OpenStackServer.
-fn shown(view: &View, (object, server): Part<Server>, member: &Member) -> Vec<Dated> {
-    let key = &object.key;
-    let mut errors = Vec::new();
-    for condition in object.conditions.iter().filter(|it| it.is_false() && it.is_abnormal()) {
-        let reason = condition.reason.as_str();
-        if reason.starts_with("Waiting") || reason == "InstanceNotReady" {
-            continue;
-        }
-        let text = match &*condition.message {
-            "" if reason == "InstanceStateError" => "The server is in ERROR state.",
-            "" => continue,
-            message => message,
-        };
-        let mut error = errors::shown(view, key, text, condition.since());
-        if error.code() == UNKNOWN && matches!(reason, "InstanceStateError" | "InstanceCreateFailed") {
-            error.finding.evidence.code = SERVER_ERROR;
-        }
-        errors.push(error);
-    }
-    if errors.is_empty() && !member.has_server() {
-        errors.extend(server.failure.iter().map(|text| errors::shown(view, key, text, None)));
-    }
-    if server.state == "ERROR" && errors.iter().all(|error| error.code() == UNKNOWN) {
-        errors.push(errors::shown(view, key, "The server is in ERROR state.", None));
-    }
-    errors
-}
-
-/// The errors of Machines that have been replaced, for a pool whose new Machine has no server and no error yet.
-/// The name is the only link: the pool's, then at most two generated parts.
-fn of_predecessors<'a>(
+fn errors_in_status(
     view: &View,
-    tree: &Tree<'a>,
-    pool: &'a Object,
-    from: Option<Timestamp>,
-) -> Vec<Finding> {
-    let succeeded =
-        tree.members_of(pool).filter(|member| member.has_server()).filter_map(|it| it.object.created).max();
-    let prefix = format!("{}-", pool.key.name);
-    let generated = |name: &str| {
-        let parts: Vec<_> = name[prefix.len()..].split('-').collect();
-        parts.len() <= 2 && parts.iter().all(|part| part.len() >= 5)
-    };
-    let gone = [kinds::OPENSTACK_SERVER, kinds::OPENSTACK_MACHINE]
-        .into_iter()
-        .flat_map(|kind| view.orphaned_errors(&Key::new(kind, &pool.key.namespace, &prefix)))
-        .filter(|(key, _)| generated(&key.name));
-    let from = from.max(succeeded).max(tree.object.created);
-    let errors = gone.flat_map(|(key, notes)| errors::noted(key, Some(notes), from));
-    let errors = errors.filter(|error| !matches!(error.code(), UNKNOWN | DELETION_BLOCKED | SERVER_MISSING));
-    errors::latest(view, errors.collect())
+    (object, server): Part<Server>,
+    machine: &MachineTree,
+) -> Vec<ObservedError> {
+    let key = &object.key;
+    let mut observed: Vec<_> =
+        object.conditions.iter().filter_map(|condition| error_in_condition(view, key, condition)).collect();
+    if observed.is_empty()
+        && !machine.has_server()
+        && let Some(failure) = &server.failure
+    {
+        observed.push(errors::in_status(view, key, failure, None));
+    }
+    if server.state == "ERROR" && observed.iter().all(|error| error.code() == UNKNOWN) {
+        observed.push(errors::in_status(view, key, IN_ERROR_STATE, None));
+    }
+    observed
 }
 
-/// In a deletion, servers whose Machines have gone, and the bastion.
-fn left_behind(view: &View, tree: &Tree) -> Vec<Finding> {
-    let Key { namespace, name, .. } = &tree.object.key;
-    let owned = |object: &&Object| {
-        tree.members.iter().flat_map(|it| &it.below).any(|(other, _)| other.key == object.key)
+fn error_in_condition(view: &View, key: &Key, condition: &Condition) -> Option<ObservedError> {
+    let reason = condition.reason.as_str();
+    let is_only_waiting = reason.starts_with("Waiting") || reason == "InstanceNotReady";
+    if !condition.is_false() || !condition.is_abnormal() || is_only_waiting {
+        return None;
+    }
+    let text = match &*condition.message {
+        "" if reason == "InstanceStateError" => IN_ERROR_STATE,
+        "" => return None,
+        message => message,
     };
-    let all = [kinds::OPENSTACK_SERVER, kinds::OPENSTACK_MACHINE]
-        .map(|kind| view.members(kind, name, Some(namespace)));
-    let errors = |object: &Object| {
-        errors::noted(&object.key, view.error_log(&object.key), tree.object.deleted).collect()
+    let error = errors::in_status(view, key, text, condition.since());
+    match reason {
+        "InstanceStateError" | "InstanceCreateFailed" => Some(error.or_code(SERVER_ERROR)),
+        _ => Some(error),
+    }
+}
+
+/// The errors of Machines that have been replaced, for each pool with an `unexplained` Machine: one that has no
+/// server and no known error yet.
+fn of_replaced_machines(
+    view: &View,
+    tree: &ClusterTree,
+    progress: &Progress,
+    unexplained: &[&MachineTree],
+) -> Vec<Finding> {
+    // On a working cluster, what stopped an earlier scale-up says nothing about this one.
+    let start = match progress.current {
+        Some(current) if history::past(view, tree) == Past::Worked => current.started,
+        _ => None,
     };
-    let findings =
-        all.into_iter().flatten().filter(|it| !owned(it)).flat_map(|it| errors::latest(view, errors(it)));
-    findings.map(|finding| tree.below_cluster(finding)).collect()
+    let mut findings = Vec::new();
+    for (pool, _) in tree.pools() {
+        let Some(machine) = unexplained.iter().find(|machine| machine.belongs_to(pool)) else { continue };
+        let later_stage = !machine.is_awaited_in(progress.stage());
+        for finding in of_gone_servers(view, tree, pool, start) {
+            findings.push(chain::below_cluster(tree, Finding { later_stage, ..finding.elsewhere() }));
+        }
+    }
+    findings
+}
+
+/// The errors about a pool's servers that are gone, since the pool last got a server. Their names are the only link.
+fn of_gone_servers<'a>(
+    view: &View,
+    tree: &ClusterTree<'a>,
+    pool: &'a Object,
+    start: Option<Timestamp>,
+) -> Vec<Finding> {
+    let with_server = tree.machines_of(pool).filter(|machine| machine.has_server());
+    let last_success = with_server.filter_map(|machine| machine.object.created).max();
+    let start = latest_known([start, last_success, tree.object.created]);
+
+    let prefix = format!("{}-", pool.key.name);
+    let mut observed = Vec::new();
+    for kind in SERVER_KINDS {
+        for (key, log) in view.orphaned_errors(&Key::new(kind, &pool.key.namespace, &prefix)) {
+            if key.name.strip_prefix(prefix.as_str()).is_some_and(is_generated_suffix) {
+                observed.extend(errors::in_log(key, Some(log), start));
+            }
+        }
+    }
+    observed.retain(|error| !matches!(error.code(), UNKNOWN | DELETION_BLOCKED | SERVER_MISSING));
+    errors::of_latest_attempt(view, &observed)
+}
+
+/// A Machine is named after its pool, with at most two generated parts of five or more characters.
+fn is_generated_suffix(suffix: &str) -> bool {
+    suffix.split('-').count() <= 2 && suffix.split('-').all(|part| part.len() >= 5)
+}
+
+/// In a deletion, the errors of the bastion and of servers whose Machines have gone.
+fn of_servers_left_behind(view: &View, tree: &ClusterTree) -> Vec<Finding> {
+    let has_machine = |server: &Object| {
+        tree.machines.iter().flat_map(MachineTree::server_objects).any(|owned| owned.key == server.key)
+    };
+    let mut findings = Vec::new();
+    for server in SERVER_KINDS.into_iter().flat_map(|kind| tree.members(view, kind)) {
+        if !has_machine(server) {
+            let observed = errors::in_log(&server.key, view.error_log(&server.key), tree.object.deleted);
+            findings.extend(errors::of_latest_attempt(view, &observed));
+        }
+    }
+    findings.into_iter().map(|finding| chain::below_cluster(tree, finding)).collect()
 }

@@ -100,7 +100,7 @@ fn the_end_of_a_pause_is_read_from_the_new_conditions_with_no_memory() {
 }
 
 #[test]
-fn a_deletion_may_meet_conflicts_within_its_budget_and_older_errors_do_not_count() {
+fn a_deletion_may_hit_conflicts_within_its_budget_and_older_errors_do_not_count() {
     let mut scene = Scene::watched();
     scene.log_error(kinds::OPENSTACK_CLUSTER, DEMO, BAD_CREDENTIALS, LATER - 5);
     scene.start_deleting(kinds::CLUSTER, DEMO, LATER);

@@ -8,7 +8,7 @@ use crate::core::facts::{Fact, Kind, Occurrence, Origin, Outcome};
 use crate::platforms::capi::kinds;
 
 fn errors(kind: Kind, names: impl Iterator<Item = String>, text: &str) -> Update {
-    let remark = |(index, name): (usize, String)| {
+    let occurrence = |(index, name): (usize, String)| {
         let (about, text, at) = (key(kind, &name), format!("{text} {index}"), Some(time(1)));
         Fact::Occurrence(Occurrence {
             about,
@@ -19,7 +19,7 @@ fn errors(kind: Kind, names: impl Iterator<Item = String>, text: &str) -> Update
             last: at,
         })
     };
-    Update::Facts(names.enumerate().map(remark).collect())
+    Update::Facts(names.enumerate().map(occurrence).collect())
 }
 
 #[test]

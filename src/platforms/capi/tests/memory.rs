@@ -43,7 +43,7 @@ fn a_condition_whose_time_moves_with_each_retry_still_reaches_two_minutes() {
 }
 
 #[test]
-fn a_mended_fault_is_not_followed_by_a_page_for_the_time_that_it_cost() {
+fn a_fixed_fault_is_not_followed_by_a_page_for_the_time_that_it_cost() {
     for error in [BAD_CREDENTIALS, NO_ROUTE] {
         let mut scene = Scene::new();
         scene.log_error(kinds::OPENSTACK_CLUSTER, DEMO, error, 1);

@@ -30,7 +30,7 @@ fn a_running_server_that_never_answers_is_an_unreachable_api() {
 }
 
 #[test]
-fn a_missing_cni_is_told_from_either_set_of_conditions() {
+fn a_missing_cni_is_recognised_in_either_set_of_conditions() {
     for mut scene in [Scene::initialized(), Scene::initialized().with_old_conditions()] {
         scene.join(FIRST, 6);
         assert_eq!(scene.verdict(20), "stuck essential_addons cni_not_ready");

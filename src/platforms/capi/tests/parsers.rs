@@ -17,21 +17,21 @@ fn read(log: &str, now: &str) -> Vec<Occurrence> {
 #[test]
 fn fields_inside_the_error_do_not_name_the_object() {
     let log = format!(r#"E0816 09:55:53.4 1 c.go:3] "Reconciler error" err="bad name=\"other\"" {OBJECT}"#);
-    let [remark] = &read(&log, "2026-08-16T10:00:00Z")[..] else { panic!("one remark") };
-    assert_eq!(remark.about, Key::new(kinds::OPENSTACK_SERVER, "ns", "cp-1"));
-    assert_eq!(remark.text, r#"bad name="other""#);
+    let [occurrence] = &read(&log, "2026-08-16T10:00:00Z")[..] else { panic!("one occurrence") };
+    assert_eq!(occurrence.about, Key::new(kinds::OPENSTACK_SERVER, "ns", "cp-1"));
+    assert_eq!(occurrence.text, r#"bad name="other""#);
 }
 
 #[test]
-fn an_error_of_several_lines_is_one_remark_even_behind_timestamps() {
+fn an_error_of_several_lines_is_one_occurrence_even_behind_timestamps() {
     let lines = ["E0816 09:55:53.4 1 c.go:3] \"Reconciler error\" err=<", "\tgot 409", "\tOverQuota"];
     let log = lines
         .iter()
         .chain([&format!(" > {OBJECT}").as_str()])
         .fold(String::new(), |log, line| log + "2026-08-16T07:55:53Z " + line + "\n");
-    let [remark] = &read(&log, "2026-08-16T10:00:00Z")[..] else { panic!("one remark") };
-    assert_eq!(remark.text, "got 409\nOverQuota\n");
-    assert_eq!(remark.last, "2026-08-16T07:55:53Z".parse().ok());
+    let [occurrence] = &read(&log, "2026-08-16T10:00:00Z")[..] else { panic!("one occurrence") };
+    assert_eq!(occurrence.text, "got 409\nOverQuota\n");
+    assert_eq!(occurrence.last, "2026-08-16T07:55:53Z".parse().ok());
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn a_line_from_december_read_in_january_is_of_last_year() {
 }
 
 #[test]
-fn json_lines_give_the_same_remark() {
+fn json_lines_give_the_same_occurrence() {
     let log = r#"{"ts":1786874153000.5,"msg":"Reconciler error","controllerKind":"OpenStackServer","namespace":"ns","name":"cp-1","err":"x"}"#;
     let text = format!(r#"E0816 09:55:53.000000 1 c.go:3] "Reconciler error" err="x" {OBJECT}"#);
     let found = read(log, "2026-08-16T10:00:00Z");

@@ -12,6 +12,7 @@ use crate::core::report::Subject;
 use crate::core::settings::Mode;
 use crate::platforms::capi::kinds;
 use crate::platforms::testing;
+pub use crate::platforms::testing::time;
 
 pub const NAMESPACE: &str = "team";
 pub const DEMO: &str = "demo";
@@ -32,15 +33,13 @@ pub const BAD_CREDENTIALS: &str = "providerClient authentication err: Authentica
 pub const NO_ROUTE: &str = r#"Post "https://cloud.example:5000/v3/auth/tokens": dial tcp: i/o timeout"#;
 pub const NO_CNI: &str = "* Node.Ready: NetworkReady=false reason:NetworkPluginNotReady";
 
-pub use crate::platforms::testing::time;
-
 pub fn key(kind: Kind, name: &str) -> Key {
     Key::new(kind, NAMESPACE, name)
 }
 
-/// `said` is `TYPE=STATUS`, with `/REASON` if there is one.
-pub fn condition(said: &str, message: &str, minute: i64) -> Value {
-    let (name, rest) = said.split_once('=').unwrap();
+/// `shorthand` is `TYPE=STATUS`, with `/REASON` if there is one.
+pub fn condition(shorthand: &str, message: &str, minute: i64) -> Value {
+    let (name, rest) = shorthand.split_once('=').unwrap();
     let (status, reason) = rest.split_once('/').unwrap_or((rest, ""));
     json!({"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": time(minute)})
 }
@@ -86,8 +85,9 @@ pub struct Scene {
     pub engine: Engine,
     objects: BTreeMap<Key, Value>,
     /// Events, logs and workload files, by the name of the file.
-    remarks: Vec<(&'static str, String)>,
-    remarks_fed: usize,
+    evidence: Vec<(&'static str, String)>,
+    /// How many of those files the engine has been given. Each is given once.
+    evidence_fed: usize,
     old_conditions: bool,
 }
 
@@ -95,9 +95,9 @@ pub struct Scene {
 impl Scene {
     /// Just created, with one control plane Machine and one worker to come.
     pub fn new() -> Self {
-        let (objects, remarks) = (BTreeMap::new(), Vec::new());
+        let (objects, evidence) = (BTreeMap::new(), Vec::new());
         let mut scene =
-            Self { engine: engine(json!({})), objects, remarks, remarks_fed: 0, old_conditions: false };
+            Self { engine: engine(json!({})), objects, evidence, evidence_fed: 0, old_conditions: false };
         let spec = json!({"infrastructureRef": {"kind": "OpenStackCluster", "name": DEMO},
                           "controlPlaneRef": {"kind": "KubeadmControlPlane", "name": PLANE}});
         scene.add(kinds::CLUSTER, DEMO, 0, json!({"spec": spec}));
@@ -154,7 +154,7 @@ impl Scene {
 
     /// A new engine, with no memory.
     pub fn restart(&mut self, config: Value) {
-        (self.engine, self.remarks_fed) = (engine(config), 0);
+        (self.engine, self.evidence_fed) = (engine(config), 0);
     }
 }
 
@@ -173,8 +173,8 @@ impl Scene {
         self.engine.apply(Update::Gone(key(kind, name)), time(0));
     }
 
-    pub fn set(&mut self, kind: Kind, name: &str, said: &str, message: &str, minute: i64) {
-        let new = condition(said, message, minute);
+    pub fn set(&mut self, kind: Kind, name: &str, shorthand: &str, message: &str, minute: i64) {
+        let new = condition(shorthand, message, minute);
         let conditions = &mut self.objects.get_mut(&key(kind, name)).unwrap()["status"]["conditions"];
         let mut all = conditions.as_array().cloned().unwrap_or_default();
         all.retain(|old| old["type"] != new["type"]);
@@ -201,9 +201,10 @@ impl Scene {
     }
 
     pub fn add_machine(&mut self, name: &str, minute: i64) {
-        let labels = match name.starts_with(PLANE) {
-            true => json!({"cluster.x-k8s.io/control-plane": ""}),
-            false => json!({"cluster.x-k8s.io/deployment-name": WORKERS}),
+        let labels = if name.starts_with(PLANE) {
+            json!({"cluster.x-k8s.io/control-plane": ""})
+        } else {
+            json!({"cluster.x-k8s.io/deployment-name": WORKERS})
         };
         let spec = json!({"infrastructureRef": {"kind": "OpenStackMachine", "name": name}});
         self.add(kinds::MACHINE, name, minute, json!({"metadata": {"labels": labels}, "spec": spec}));
@@ -277,7 +278,7 @@ impl Scene {
         let about = json!({"kind": kind.name(), "name": name});
         let outcome = if reason.starts_with("Failed") { "Warning" } else { "Normal" };
         let fields = json!({"involvedObject": about, "type": outcome, "reason": reason, "message": message});
-        self.remarks.push(("events.json", document(kinds::EVENT, "event", minute, fields).to_string()));
+        self.evidence.push(("events.json", document(kinds::EVENT, "event", minute, fields).to_string()));
     }
 
     pub fn log_error(&mut self, kind: Kind, name: &str, error: &str, minute: i64) {
@@ -287,41 +288,46 @@ impl Scene {
     pub fn log(&mut self, about: &Key, words: &str, level: char, minute: i64) {
         let (at, kind) = (time(minute).strftime("%m%d %H:%M:%S.000000"), about.kind.name());
         let about = format!("controllerKind={kind:?} namespace={:?} name={:?}", about.namespace, about.name);
-        self.remarks.push(("controller.log", format!("{level}{at} 1 controller.go:353] {words} {about}\n")));
+        self.evidence.push(("controller.log", format!("{level}{at} 1 controller.go:353] {words} {about}\n")));
     }
 
     pub fn in_workload(&mut self, objects: Value) {
-        self.remarks.push(("workload/demo/all.json", objects.to_string()));
+        self.evidence.push(("workload/demo/all.json", objects.to_string()));
     }
 }
 
 /// Verdicts.
 impl Scene {
-    /// Every object and remark, each as a file of its own.
+    /// Every object, Event and log line, each as a file of its own.
     pub fn files(&self) -> Vec<(&'static str, String)> {
-        let objects = self.objects.iter().map(|(key, it)| ("object.json", self.served(key, it).to_string()));
-        objects.chain(self.remarks.iter().cloned()).collect()
+        let objects =
+            self.objects.iter().map(|(key, object)| ("object.json", self.served(key, object).to_string()));
+        objects.chain(self.evidence.iter().cloned()).collect()
     }
 
+    /// The object as the API server would give it: a pool counts its Ready Machines.
     fn served(&self, key: &Key, object: &Value) -> Value {
         let mut object = object.clone();
         if [kinds::KUBEADM_CONTROL_PLANE, kinds::MACHINE_DEPLOYMENT].contains(&key.kind) {
-            let own = |it: &Key| it.kind == kinds::MACHINE && it.name.starts_with(key.name.as_str());
-            let ready = |it: &Value| it["type"] == "NodeReady" && it["status"] == "True";
-            let machines = self.objects.iter().filter(|(key, _)| own(key));
-            let conditions = machines.filter_map(|(_, it)| it["status"]["conditions"].as_array()).flatten();
-            object["status"]["readyReplicas"] = conditions.filter(|it| ready(it)).count().into();
+            let is_own =
+                |other: &Key| other.kind == kinds::MACHINE && other.name.starts_with(key.name.as_str());
+            let is_ready =
+                |condition: &&Value| condition["type"] == "NodeReady" && condition["status"] == "True";
+            let machines = self.objects.iter().filter(|(key, _)| is_own(key));
+            let conditions =
+                machines.filter_map(|(_, machine)| machine["status"]["conditions"].as_array()).flatten();
+            object["status"]["readyReplicas"] = conditions.filter(is_ready).count().into();
         }
         if self.old_conditions { as_v1beta1(key.kind, object) } else { object }
     }
 
     pub fn judge(&mut self, minute: i64) -> Option<Subject> {
         let files = self.files();
-        let (objects, remarks) = files.split_at(self.objects.len());
-        for (name, text) in objects.iter().chain(&remarks[self.remarks_fed..]) {
+        let (objects, evidence) = files.split_at(self.objects.len());
+        for (name, text) in objects.iter().chain(&evidence[self.evidence_fed..]) {
             feed(&mut self.engine, name, text, time(minute));
         }
-        self.remarks_fed = remarks.len();
+        self.evidence_fed = evidence.len();
         self.engine.judge(time(minute));
         published(&self.engine)
     }
@@ -336,13 +342,16 @@ impl Scene {
 }
 
 pub fn published(engine: &Engine) -> Option<Subject> {
-    snapshot(&engine.report()).subjects.get(&key(kinds::CLUSTER, DEMO)).map(|it| it.subject.clone())
+    snapshot(&engine.report())
+        .subjects
+        .get(&key(kinds::CLUSTER, DEMO))
+        .map(|published| published.subject.clone())
 }
 
 /// State, stage and cause, as far as there are any, and `quiet` for a cause that raises no alert.
 pub fn words(subject: &Subject) -> String {
     let cause = subject.cause.as_ref().map(|cause| cause.code.as_str());
-    let quiet = (cause.is_some() != subject.alerting).then_some("quiet");
+    let quiet = if cause.is_some() == subject.alerting { None } else { Some("quiet") };
     let words = [Some(subject.state.as_str()), subject.stage.as_deref(), cause, quiet];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -353,8 +362,10 @@ fn as_v1beta1(kind: Kind, mut object: Value) -> Value {
     status["infrastructureReady"] = status["initialization"].take()["infrastructureProvisioned"].take();
     let Some(conditions) = status["conditions"].as_array_mut() else { return object };
     let only_new = ["Available", "RemoteConnectionProbe", "Paused"];
-    conditions.retain(|it| kind != kinds::CLUSTER || !only_new.iter().any(|name| it["type"] == *name));
-    for node in conditions.iter_mut().filter(|it| it["type"] == "NodeReady") {
+    conditions.retain(|condition| {
+        kind != kinds::CLUSTER || !only_new.iter().any(|name| condition["type"] == *name)
+    });
+    for node in conditions.iter_mut().filter(|condition| condition["type"] == "NodeReady") {
         node["type"] = "NodeHealthy".into();
         if node["reason"] == "ConnectionDown" {
             node["reason"] = "NodeInspectionFailed".into();

@@ -122,7 +122,7 @@ fn an_automatic_repair_is_degraded_throughout_and_raises_no_alert() {
 }
 
 #[test]
-fn a_repair_is_told_from_a_scale_up_by_the_health_checks_event() {
+fn a_repair_is_distinguished_from_a_scale_up_by_the_health_checks_event() {
     let mut scene = Scene::ready();
     scene.lose_node(WORKER, LATER);
     scene.event(kinds::MACHINE, WORKER, "MachineMarkedUnhealthy", "", LATER + 5);
@@ -191,7 +191,7 @@ fn the_budget_of_an_upgrade_is_for_time_without_a_new_ready_machine() {
 }
 
 #[test]
-fn an_upgrade_is_told_from_the_old_conditions_too() {
+fn an_upgrade_is_recognised_in_the_old_conditions_too() {
     let mut scene = Scene::ready().with_old_conditions();
     scene.set(
         kinds::KUBEADM_CONTROL_PLANE,

@@ -1,0 +1,222 @@
+//! A Cluster, its pools of Machines, the Machines and their health checks: Cluster API's own kinds.
+
+use std::mem;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::cluster_member;
+use super::document::{Document, Spec};
+use crate::core::facts::object::{Pairs, Tags};
+use crate::core::facts::wire::{self, Ignored, Reference, Wire};
+use crate::core::facts::{Body, Condition, Conditions, Kind, Object, Str};
+use crate::platforms::capi::kinds;
+
+const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
+const DEPLOYMENT_LABEL: &str = "cluster.x-k8s.io/deployment-name";
+
+/// A reference to an object of a provider.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProviderRef {
+    /// `None` for a kind that stagewatch does not read.
+    pub kind: Option<Kind>,
+    pub name: Str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    pub tags: Tags,
+    pub infrastructure: Option<ProviderRef>,
+    pub control_plane: Option<ProviderRef>,
+    pub infrastructure_ready: bool,
+    /// The control plane has answered at least once.
+    pub initialized: bool,
+    /// The version in its topology. Empty for a Cluster that has no ClusterClass.
+    pub version: Str,
+    pub endpoint_host: Str,
+    pub pod_ranges: Vec<Str>,
+    pub service_ranges: Vec<Str>,
+    pub control_plane_totals: Option<ReplicaTotals>,
+    pub worker_totals: Option<ReplicaTotals>,
+}
+
+impl Body for Cluster {
+    fn tags(&self) -> Option<&Tags> {
+        Some(&self.tags)
+    }
+}
+
+impl Cluster {
+    pub fn is_on_openstack(&self) -> bool {
+        self.infrastructure.as_ref().is_some_and(|reference| reference.kind == Some(kinds::OPENSTACK_CLUSTER))
+    }
+}
+
+/// A Cluster's own count of replicas (`v1beta2`), which also covers MachinePools and other kinds of control plane.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReplicaTotals {
+    pub desired_replicas: u32,
+    pub ready_replicas: u32,
+}
+
+impl ReplicaTotals {
+    pub fn is_full(self) -> bool {
+        self.ready_replicas >= self.desired_replicas
+    }
+}
+
+/// A KubeadmControlPlane, a MachineDeployment or a MachineSet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pool {
+    pub desired: u32,
+    pub existing: u32,
+    pub ready: u32,
+    pub up_to_date: Option<u32>,
+    /// The Kubernetes version in its spec.
+    pub version: Str,
+    /// The Kubernetes version in its status.
+    pub running_version: Str,
+    pub initialized: bool,
+    /// A Machine of the pool has been replaced because it was unhealthy.
+    pub remediated: bool,
+    /// The name of its infrastructure template.
+    pub template: Str,
+    /// For a MachineSet, its MachineDeployment.
+    pub deployment: Option<Str>,
+}
+
+impl Body for Pool {}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine {
+    pub control_plane: bool,
+    pub deployment: Option<Str>,
+    pub infrastructure: Option<ProviderRef>,
+    pub has_server: bool,
+    /// The name of its Node.
+    pub node: Option<Str>,
+    /// When its phase last changed, which for a running Machine is when its Node joined.
+    pub phase_since: Option<Timestamp>,
+}
+
+impl Body for Machine {}
+
+/// A MachineHealthCheck.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HealthCheck {
+    selector: Pairs,
+}
+
+impl Body for HealthCheck {}
+
+impl HealthCheck {
+    /// Only the two labels that tell pools apart are compared. A selector on any other is taken to match.
+    pub fn covers(&self, machine: &Machine) -> bool {
+        if self.selector.get(CONTROL_PLANE_LABEL).is_some() && !machine.control_plane {
+            return false;
+        }
+        match self.selector.get(DEPLOYMENT_LABEL) {
+            Some(deployment) => machine.deployment.as_deref() == Some(deployment),
+            None => true,
+        }
+    }
+}
+
+fn provider_ref(reference: Option<Reference>) -> Option<ProviderRef> {
+    let reference = reference.filter(|reference| !reference.name.is_empty())?;
+    Some(ProviderRef { kind: Kind::named(&reference.kind), name: reference.name })
+}
+
+pub fn parse_cluster(json: &[u8]) -> Result<Object, String> {
+    let mut document: Document = wire::read(json)?;
+    let (spec, status) = (&mut document.spec, &document.status);
+    let mut conditions = status.conditions.iter().chain(&status.v1beta2.conditions);
+    let initialized = status.initialization.control_plane_initialized
+        || conditions.any(|condition| condition.name == "ControlPlaneInitialized" && condition.is_true());
+    let body = Cluster {
+        tags: document.metadata.tags(),
+        infrastructure: provider_ref(spec.infrastructure_ref.take()),
+        control_plane: provider_ref(spec.control_plane_ref.take()),
+        infrastructure_ready: status.infrastructure_ready || status.initialization.infrastructure_provisioned,
+        initialized,
+        version: spec.topology.version.clone(),
+        endpoint_host: spec.control_plane_endpoint.host.clone(),
+        pod_ranges: mem::take(&mut spec.cluster_network.pods.cidr_blocks),
+        service_ranges: mem::take(&mut spec.cluster_network.services.cidr_blocks),
+        control_plane_totals: status.control_plane.or(status.v1beta2.control_plane),
+        worker_totals: status.workers.or(status.v1beta2.workers),
+    };
+    let object = document.into_object(kinds::CLUSTER, body);
+    Ok(Object { member_of: Some(object.key.name.clone()), ..object })
+}
+
+pub fn parse_pool(kind: Kind, json: &[u8]) -> Result<Object, String> {
+    let document: Document = wire::read(json)?;
+    let (spec, status) = (&document.spec, &document.status);
+    let version = if spec.version.is_empty() { &spec.template.spec.version } else { &spec.version };
+    let body = Pool {
+        desired: spec.replicas.unwrap_or(1),
+        existing: status.replicas,
+        ready: status.ready_replicas,
+        up_to_date: status.up_to_date_replicas.or(status.updated_replicas),
+        version: version.clone(),
+        running_version: status.version.clone(),
+        initialized: status.initialized || status.initialization.control_plane_initialized,
+        remediated: status.last_remediation.is_some(),
+        template: template_name(spec),
+        deployment: document.metadata.labels.get(DEPLOYMENT_LABEL).cloned(),
+    };
+    let mut object = document.into_object(kind, body);
+    if !object.conditions.old
+        && let Some(failure) = cloning_failure(json)
+        && object.conditions.get(&failure.name).is_none()
+    {
+        object.conditions = Conditions::new(object.conditions.iter().cloned().chain([failure]).collect());
+    }
+    Ok(object)
+}
+
+/// Each kind and version has the reference to the infrastructure template in another place.
+fn template_name(spec: &Spec) -> Str {
+    let places = [
+        &spec.template.spec.infrastructure_ref,
+        &spec.machine_template.spec.infrastructure_ref,
+        &spec.machine_template.infrastructure_ref,
+    ];
+    places.into_iter().flatten().next().map(|reference| reference.name.clone()).unwrap_or_default()
+}
+
+/// Only the old set of conditions says why a template was refused. That is rare, so the set is not parsed otherwise.
+fn cloning_failure(json: &[u8]) -> Option<Condition> {
+    const REASON: &str = "TemplateCloningFailed";
+    memchr::memmem::find(json, REASON.as_bytes())?;
+    let document: Value = serde_json::from_slice(json).ok()?;
+    let places = ["/status/deprecated/v1beta1/conditions", "/status/conditions"];
+    let old_set = places.iter().find_map(|path| document.pointer(path)?.as_array())?;
+    let mut conditions = old_set.iter().filter_map(|condition| Condition::deserialize(condition).ok());
+    conditions.find(|condition| condition.name == "MachinesCreated" && condition.reason.ends_with(REASON))
+}
+
+pub fn parse_machine(json: &[u8]) -> Result<Object, String> {
+    let mut document: Document = wire::read(json)?;
+    let status = &mut document.status;
+    let body = Machine {
+        control_plane: document.metadata.labels.contains_key(CONTROL_PLANE_LABEL),
+        deployment: document.metadata.labels.get(DEPLOYMENT_LABEL).cloned(),
+        infrastructure: provider_ref(document.spec.infrastructure_ref.take()),
+        has_server: status.infrastructure_ready || status.initialization.infrastructure_provisioned,
+        node: status.node_ref.take().map(|node| node.name).filter(|name| !name.is_empty()),
+        phase_since: status.last_updated,
+    };
+    Ok(document.into_object(kinds::MACHINE, body))
+}
+
+pub fn parse_health_check(json: &[u8]) -> Result<Object, String> {
+    let Wire { metadata, spec, .. } = wire::read::<Wire<Spec, Ignored>>(json)?;
+    let body = HealthCheck { selector: wire::pairs(&spec.selector.match_labels) };
+    let mut object = cluster_member(metadata, kinds::MACHINE_HEALTH_CHECK, Conditions::default(), body);
+    object.member_of = spec.cluster_name.or(object.member_of);
+    Ok(object)
+}
