@@ -49,7 +49,10 @@ impl<'de> Deserialize<'de> for Code {
         static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
         let text = String::deserialize(deserializer)?;
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-        let code = kept.get(text.as_str()).copied().unwrap_or_else(|| text.leak());
+        if let Some(code) = kept.get(text.as_str()) {
+            return Ok(Self(code));
+        }
+        let code: &'static str = text.leak();
         kept.insert(code);
         Ok(Self(code))
     }

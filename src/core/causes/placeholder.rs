@@ -10,6 +10,7 @@ use super::steps::shell_word;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placeholder {
+    /// Its row in the manual's table, among the placeholders of all platforms.
     pub position: u16,
     pub name: &'static str,
     pub meaning: &'static str,
@@ -25,7 +26,7 @@ macro_rules! declare_placeholders {
 }
 pub(crate) use declare_placeholders;
 
-/// By the name of the placeholder.
+/// The values of placeholders, by name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Values(BTreeMap<String, String>);

@@ -9,19 +9,17 @@ use crate::core::causes::redact;
 use crate::core::facts::Str;
 use crate::core::report::SourceHealth;
 
+const MAX_ERRORS_SHOWN: usize = 5;
+
 #[derive(Default)]
 struct Source {
     parts: BTreeMap<Str, Status>,
+    /// When all its parts were last up.
     last_success: Option<Timestamp>,
 }
 
-#[derive(Default)]
-pub struct Health {
-    sources: BTreeMap<Str, Source>,
-    changed: bool,
-}
-
 impl Source {
+    /// The errors of the parts that are down, each once.
     fn errors(&self) -> Vec<&str> {
         let mut errors: Vec<&str> = Vec::new();
         for status in self.parts.values() {
@@ -33,25 +31,46 @@ impl Source {
         }
         errors
     }
+
+    /// `None` for a source that has yet to answer for the first time, which is neither up nor down.
+    fn health(&self, name: &Str) -> Option<SourceHealth> {
+        let mut errors = self.errors();
+        let up = errors.is_empty();
+        if up && self.last_success.is_none() {
+            return None;
+        }
+        errors.truncate(MAX_ERRORS_SHOWN);
+        let error = if up { None } else { Some(errors.join("; ")) };
+        Some(SourceHealth { name: name.clone(), up, error, last_success: self.last_success })
+    }
+}
+
+#[derive(Default)]
+pub struct Health {
+    sources: BTreeMap<Str, Source>,
+    changed: bool,
 }
 
 impl Health {
+    /// Sets the status of one part of the source `name`, and logs a new error or a recovery.
     pub fn set(&mut self, name: Str, part: Str, status: Status, now: Timestamp) {
         let source = self.sources.entry(name.clone()).or_default();
         let was_down = !source.errors().is_empty();
-        let status = match status {
-            Status::Down(error) => Status::Down(redact::clean(&error)),
-            other => other,
-        };
-        if let Status::Down(error) = &status
-            && !source.errors().contains(&error.as_str())
-        {
-            tracing::warn!(source = name.as_str(), "{error}");
-        }
         match status {
-            Status::Retired => source.parts.remove(&part),
-            status => source.parts.insert(part, status),
-        };
+            Status::Down(error) => {
+                let error = redact::clean(&error);
+                if !source.errors().contains(&error.as_str()) {
+                    tracing::warn!(source = name.as_str(), "{error}");
+                }
+                source.parts.insert(part, Status::Down(error));
+            }
+            Status::Loading | Status::Up => {
+                source.parts.insert(part, status);
+            }
+            Status::Retired => {
+                source.parts.remove(&part);
+            }
+        }
         if source.parts.is_empty() {
             self.sources.remove(&name);
         } else if source.parts.values().all(|status| *status == Status::Up) {
@@ -64,13 +83,11 @@ impl Health {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.sources
-            .values()
-            .flat_map(|source| source.parts.values())
-            .any(|status| *status == Status::Loading)
+        let mut parts = self.sources.values().flat_map(|source| source.parts.values());
+        parts.any(|status| *status == Status::Loading)
     }
 
-    /// Takes what has not loaded by now for down.
+    /// Marks the parts that are still loading as down.
     pub fn stop_waiting(&mut self) {
         for status in self.sources.values_mut().flat_map(|source| source.parts.values_mut()) {
             if *status == Status::Loading {
@@ -80,16 +97,12 @@ impl Health {
         }
     }
 
+    /// The health of all sources, if any status has been set since the last call.
     pub fn take_changed(&mut self) -> Option<Vec<SourceHealth>> {
-        let one = |(name, source): (&Str, &Source)| {
-            let errors = source.errors();
-            let error = (!errors.is_empty()).then(|| errors[..errors.len().min(5)].join("; "));
-            SourceHealth { name: name.clone(), up: error.is_none(), error, last_success: source.last_success }
-        };
-        // One that has yet to answer for the first time is neither up nor down.
-        let is_known =
-            |(_, source): &(&Str, &Source)| source.last_success.is_some() || !source.errors().is_empty();
-        std::mem::take(&mut self.changed).then(|| self.sources.iter().filter(is_known).map(one).collect())
+        if !std::mem::take(&mut self.changed) {
+            return None;
+        }
+        Some(self.sources.iter().filter_map(|(name, source)| source.health(name)).collect())
     }
 }
 

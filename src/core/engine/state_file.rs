@@ -1,6 +1,7 @@
 //! The memory on disk. `docs/configuration.md` describes the format.
 
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -8,8 +9,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Engine;
 use super::memory::Memory;
+use super::{Engine, snapshot};
 use crate::core::facts::{Key, Object};
 use crate::core::registry::Registry;
 use crate::core::report::Subject;
@@ -17,20 +18,21 @@ use crate::core::settings::Settings;
 
 const VERSION: u64 = 1;
 
+/// The content of a state file.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Saved {
     version: u64,
-    subjects: Vec<Entry>,
+    subjects: Vec<SavedSubject>,
     /// Each platform's stored facts, by their key.
     #[serde(flatten)]
     facts: Map<String, Value>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Entry {
+struct SavedSubject {
     key: Key,
     memory: Memory,
-    /// An open incident, which stands if the next start cannot read the subject.
+    /// The verdict of an open incident, which stands if the next start cannot read the subject.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     incident: Option<Subject>,
 }
@@ -41,16 +43,18 @@ impl Default for Saved {
     }
 }
 
+/// The version of a file that a later release wrote. `None` for any other content.
 fn later_format(bytes: &[u8]) -> Option<u64> {
     #[derive(Deserialize)]
     struct Header {
         version: u64,
     }
-    Some(serde_json::from_slice::<Header>(bytes).ok()?.version).filter(|version| *version > VERSION)
+    let Header { version } = serde_json::from_slice(bytes).ok()?;
+    if version > VERSION { Some(version) } else { None }
 }
 
 impl Saved {
-    /// The error follows the file's name in a sentence.
+    /// An error is the end of a sentence that begins with the file's name.
     pub fn parse(bytes: &[u8], registry: &Registry) -> Result<Self, String> {
         if let Some(version) = later_format(bytes) {
             return Err(format!("is of the later format {version}"));
@@ -61,6 +65,7 @@ impl Saved {
         }
     }
 
+    /// The platforms' stored facts, as objects.
     fn objects(&self, registry: &Registry, settings: &Settings) -> serde_json::Result<Vec<Object>> {
         let mut objects = Vec::new();
         for stored in registry.stored_facts() {
@@ -71,11 +76,14 @@ impl Saved {
         Ok(objects)
     }
 
-    /// An empty list stands for all.
+    /// Drops the subjects whose top object is a Kubernetes object in another namespace. An empty list keeps all.
     pub fn keep_namespaces(&mut self, namespaces: &[String]) {
-        let is_kept =
-            |key: &Key| key.kind.resource().is_none() || namespaces.iter().any(|it| key.namespace == it);
-        self.subjects.retain(|entry| namespaces.is_empty() || is_kept(&entry.key));
+        if namespaces.is_empty() {
+            return;
+        }
+        self.subjects.retain(|SavedSubject { key, .. }| {
+            key.kind.resource().is_none() || namespaces.iter().any(|namespace| key.namespace == namespace)
+        });
     }
 
     /// Keeps only the stored facts that belong in a bundle's copy of the state.
@@ -91,67 +99,65 @@ pub struct StateFile {
 }
 
 impl StateFile {
-    /// The file and what it held. `None` if it must be left as it is, and so cannot be written either.
+    /// The file and what it held. `None` if the file must be left as it is, and so cannot be written either.
     pub fn open(path: &Path, registry: &Registry, now: Timestamp) -> Option<(Self, Saved)> {
-        let (file, shown) = (Self { path: path.to_owned() }, path.display());
-        let bytes = match std::fs::read(path) {
-            Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Some((file, Saved::default())),
-            Err(error) => {
-                tracing::warn!(
-                    "state file {shown} cannot be read ({error}); memory will not survive a restart"
-                );
-                return None;
-            }
-        };
-        if let Some(version) = later_format(&bytes) {
-            tracing::warn!(
-                "state file {shown} is of the later format {version} and is left untouched; memory will not survive a restart"
-            );
-            return None;
-        }
-        if let Ok(saved) = Saved::parse(&bytes, registry) {
-            return Some((file, saved));
-        }
-        let aside = path.with_added_extension(format!("unreadable-{}", now.as_millisecond()));
-        match std::fs::rename(path, &aside) {
-            Ok(()) => {
-                tracing::warn!("state file {shown} is damaged; it was set aside as {}", aside.display());
-                Some((file, Saved::default()))
-            }
-            Err(error) => {
-                tracing::warn!(
-                    "state file {shown} is damaged and cannot be set aside ({error}); memory will not survive a restart"
-                );
+        match read(path, registry, now) {
+            Ok(saved) => Some((Self { path: path.to_owned() }, saved)),
+            Err(problem) => {
+                tracing::warn!("state file {} {problem}; memory will not survive a restart", path.display());
                 None
             }
         }
     }
 
-    /// Writes beside the file and renames, so that a crash leaves the old one or the new one. The fixed name
-    /// keeps crashes from littering the folder.
     pub fn write(&self, saved: &Saved) -> Result<()> {
-        let attempt = || -> std::io::Result<()> {
-            if let Some(folder) = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-                std::fs::create_dir_all(folder)?;
-            }
-            let draft = self.path.with_added_extension("new");
-            let mut file = std::fs::File::create(&draft)?;
-            file.write_all(&serde_json::to_vec(saved)?)?;
-            file.sync_all()?;
-            std::fs::rename(draft, &self.path)
-        };
-        attempt().with_context(|| format!("state file {} cannot be written", self.path.display()))
+        self.replace_content(saved)
+            .with_context(|| format!("state file {} cannot be written", self.path.display()))
     }
+
+    /// Writes beside the file and renames, so that a crash leaves the old content or the new. The temporary file has
+    /// a fixed name, which keeps crashes from littering the folder.
+    fn replace_content(&self, saved: &Saved) -> io::Result<()> {
+        if let Some(folder) = self.path.parent()
+            && !folder.as_os_str().is_empty()
+        {
+            fs::create_dir_all(folder)?;
+        }
+        let temporary = self.path.with_added_extension("new");
+        let mut file = fs::File::create(&temporary)?;
+        file.write_all(&serde_json::to_vec(saved)?)?;
+        file.sync_all()?;
+        fs::rename(temporary, &self.path)
+    }
+}
+
+/// A missing file counts as empty, and so does a damaged one once it has been set aside. An error is the end of a
+/// sentence that begins with the file's name.
+fn read(path: &Path, registry: &Registry, now: Timestamp) -> Result<Saved, String> {
+    let bytes = match fs::read(path) {
+        Ok(bytes) => bytes,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Saved::default()),
+        Err(error) => return Err(format!("cannot be read ({error})")),
+    };
+    if let Some(version) = later_format(&bytes) {
+        return Err(format!("is of the later format {version} and is left untouched"));
+    }
+    if let Ok(saved) = Saved::parse(&bytes, registry) {
+        return Ok(saved);
+    }
+    let aside = path.with_added_extension(format!("unreadable-{}", now.as_millisecond()));
+    fs::rename(path, &aside).map_err(|error| format!("is damaged and cannot be set aside ({error})"))?;
+    tracing::warn!("state file {} is damaged; it was set aside as {}", path.display(), aside.display());
+    Ok(Saved::default())
 }
 
 impl Engine {
     pub fn restore(&mut self, saved: Saved) {
         // `Saved::parse` has refused a file whose facts cannot be read.
         for object in saved.objects(self.registry(), &self.settings).unwrap_or_default() {
-            self.put(object);
+            self.put_object(object);
         }
-        for Entry { key, memory, incident } in saved.subjects {
+        for SavedSubject { key, memory, incident } in saved.subjects {
             if let Some(subject) = incident {
                 self.publish(&key, subject);
             }
@@ -160,21 +166,20 @@ impl Engine {
         }
     }
 
+    /// What the state file should hold at present.
     pub fn saved(&self) -> Saved {
-        let report = super::snapshot(&self.report);
-        let entry = |(key, memory): (&Key, &Memory)| Entry {
-            key: key.clone(),
-            memory: memory.clone(),
-            incident: report
-                .subjects
-                .get(key)
-                .map(|it| &it.subject)
-                .filter(|it| it.state.is_alarming())
-                .cloned(),
-        };
-        let stored = self.registry().stored_facts();
-        let facts =
-            stored.filter_map(|stored| Some((stored.key.to_owned(), (stored.save)(&self.store)?))).collect();
-        Saved { version: VERSION, facts, subjects: self.memories.iter().map(entry).collect() }
+        let report = snapshot(&self.report);
+        let mut saved = Saved::default();
+        for (key, memory) in &self.memories {
+            let subject = report.subjects.get(key).map(|published| &published.subject);
+            let incident = subject.filter(|subject| subject.state.is_alarming()).cloned();
+            saved.subjects.push(SavedSubject { key: key.clone(), memory: memory.clone(), incident });
+        }
+        for stored in self.registry().stored_facts() {
+            if let Some(facts) = (stored.save)(&self.store) {
+                saved.facts.insert(stored.key.to_owned(), facts);
+            }
+        }
+        saved
     }
 }

@@ -8,8 +8,9 @@ use crate::core::facts::{Fact, Key, Kind, Object, Str, Workload};
 #[derive(Debug)]
 pub enum Update {
     Facts(Vec<Fact>),
+    /// The object with this key was deleted.
     Gone(Key),
-    /// The end of a full list, with all that it held. An empty namespace stands for all.
+    /// The end of a full list, with the keys of all the objects that it held. An empty namespace stands for all.
     Listed {
         kind: Kind,
         namespace: Str,
@@ -20,11 +21,13 @@ pub enum Update {
         namespace: Str,
         coverage: Coverage,
     },
+    /// The status of one part of a source, such as the watch of one kind.
     Health {
         source: Str,
         part: Str,
         status: Status,
     },
+    /// What was read from inside a workload cluster.
     Workload {
         cluster: Key,
         workload: Workload,
@@ -33,7 +36,7 @@ pub enum Update {
 
 impl Update {
     pub fn objects(objects: impl IntoIterator<Item = Object>) -> Self {
-        Self::Facts(objects.into_iter().map(|object| Fact::Object(Box::new(object))).collect())
+        Self::Facts(objects.into_iter().map(Fact::from).collect())
     }
 }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Key, Kind, Occurrence, Origin, Outcome, Str, bounded, wire};
+use super::{Key, Kind, Occurrence, Origin, Outcome, Str, bounded, times, wire};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -47,39 +47,42 @@ struct Series {
 }
 
 impl Event {
-    /// What an Event means for most kinds. `Failedcreatevolume` and `MachineMarkedUnhealthy` have the type Normal.
+    /// What an Event means for most kinds. `Failedcreatevolume` and `MachineMarkedUnhealthy` are errors too, although
+    /// they have the type Normal.
     pub fn error_if_warning(&self) -> Option<Outcome> {
         let is_error = self.r#type == "Warning"
             || self.reason.starts_with("Failed")
             || self.reason == "MachineMarkedUnhealthy";
-        is_error.then_some(Outcome::Error)
+        if is_error { Some(Outcome::Error) } else { None }
+    }
+
+    /// The kind of the object that the Event is about, and what the Event means for that kind. `None` if the kind is
+    /// not known, or the Event means nothing for it.
+    fn kind_and_outcome(&self) -> Option<(Kind, Outcome)> {
+        let Involved { api_version, kind, .. } = &self.involved_object;
+        let kind = match api_version {
+            Some(api_version) => Kind::find(api_version, kind)?,
+            None => Kind::named(kind)?,
+        };
+        let read_as = |kind: Kind| (kind.spec().event_outcome)(self).map(|outcome| (kind, outcome));
+        // An Event that means nothing for a Pod, say, may mean something for one kind of Pod.
+        read_as(kind).or_else(|| kind.subsets().into_iter().find_map(read_as))
     }
 }
 
+/// `None` is an Event that says nothing about provisioning.
 pub(super) fn parse(json: &[u8]) -> Result<Option<Occurrence>, String> {
     let event: Event = wire::read(json)?;
-    let kind = match &event.involved_object.api_version {
-        Some(version) => Kind::find(version, &event.involved_object.kind),
-        None => Kind::named(&event.involved_object.kind),
-    };
-    let Some(kind) = kind else { return Ok(None) };
-    // An Event that means nothing for a Pod, say, may mean something for one kind of Pod.
-    let read_as = |kind: Kind| Some((kind, (kind.spec().event_outcome)(&event)?));
-    let Some((kind, outcome)) = read_as(kind).or_else(|| kind.subsets().into_iter().find_map(read_as)) else {
-        return Ok(None);
-    };
-    let involved = event.involved_object;
+    let Some((kind, outcome)) = event.kind_and_outcome() else { return Ok(None) };
+    let Involved { namespace, name, .. } = event.involved_object;
     let first = event.first_timestamp.or(event.event_time).or(event.metadata.creation_timestamp);
+    let last_repeat = times::latest(event.series.last_observed_time, event.last_timestamp);
     Ok(Some(Occurrence {
-        about: Key {
-            kind,
-            namespace: involved.namespace.unwrap_or(event.metadata.namespace),
-            name: involved.name,
-        },
+        about: Key { kind, namespace: namespace.unwrap_or(event.metadata.namespace), name },
         outcome,
         origin: Origin::Event,
         text: bounded(&format!("{}: {}", event.reason, event.message)),
         first,
-        last: event.series.last_observed_time.max(event.last_timestamp).or(first),
+        last: last_repeat.or(first),
     }))
 }

@@ -2,7 +2,7 @@
 //!
 //! One log serves every cluster, so a line is tied to an object by kind, namespace and exact name.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use once_cell::sync::Lazy;
@@ -11,19 +11,29 @@ use serde_json::Value;
 
 use super::controller::LogFormat;
 use super::{Controller, Fact, Key, Kind, MAX_TEXT, Occurrence, Origin, Outcome, bounded};
+use crate::core::text::pattern;
 
-const STARTED: &str = "Starting workers";
-const MISSING_KIND: &[&str] = &["no matches for kind", "if kind is a CRD"];
+/// What controller-runtime logs when a controller has all that it needs, and begins to work.
+const WORKERS_STARTED: &str = "Starting workers";
+/// Words of the errors that a controller logs while a CRD that it needs is not installed.
+const MISSING_CRD: &[&str] = &["no matches for kind", "if kind is a CRD"];
 
-static KOPF: Lazy<Regex> = Lazy::new(|| {
-    Regex::new(r"^\[(\S+ [\d:]+),\d+\] \S+\s+\[([[:word:]]+)\s*\] \[([^/\]\s]+)/([^\]\s]+)\] (.*)")
-        .expect("a valid pattern")
+/// How far ahead of the reader's clock a klog line may be, and still count as of this year.
+const MAX_CLOCK_LEAD: SignedDuration = SignedDuration::from_hours(48);
+/// A numeric time above this is in milliseconds. As seconds it would be after the year 5000.
+const MAX_EPOCH_SECONDS: f64 = 1e11;
+
+static KOPF_LINE: Lazy<Regex> = Lazy::new(|| {
+    pattern(concat!(
+        r"^\[(?P<time>\S+ [\d:]+),\d+\] \S+\s+\[(?P<level>[[:word:]]+)\s*\] ",
+        r"\[(?P<namespace>[^/\]\s]+)/(?P<name>[^\]\s]+)\] (?P<message>.*)",
+    ))
 });
 
-/// One structured line, before it is tied to anything.
+/// One structured line, before it is tied to an object.
 #[derive(Default)]
 struct Entry {
-    at: Option<Timestamp>,
+    time: Option<Timestamp>,
     is_error: bool,
     message: String,
     error: String,
@@ -44,50 +54,80 @@ impl Entry {
             _ => {}
         }
     }
+
+    /// The object that was being reconciled, if the entry names one of a known kind.
+    fn object(&self) -> Option<Key> {
+        if self.name.is_empty() {
+            return None;
+        }
+        let kind = match &self.group {
+            Some(group) => Kind::in_group(group, &self.kind)?,
+            None => Kind::named(&self.kind)?,
+        };
+        Some(Key::new(kind, &self.namespace, &self.name))
+    }
+
+    /// The error, or the message where there is none.
+    fn text(&self) -> &str {
+        if self.error.is_empty() { &self.message } else { &self.error }
+    }
+}
+
+/// A klog entry in the middle of a value of several lines. Such a value begins with `key=<`, has a tab before each
+/// of its lines, and ends with ` >`.
+struct UnfinishedEntry {
+    entry: Entry,
+    key: String,
+    value: String,
 }
 
 /// Reads one log, a line at a time.
 pub struct LogParser {
+    /// `None` for a saved log that does not say whose it is.
     controller: Option<Controller>,
-    /// The formats of all controllers, as a saved log may not say whose it is.
+    /// The formats of all controllers, since any log may be of any of them.
     formats: Vec<&'static LogFormat>,
-    /// An entry whose `key=<` value goes on over the next lines.
-    open: Option<(Entry, String, String)>,
+    unfinished: Option<UnfinishedEntry>,
 }
 
 impl LogParser {
     pub fn new(controller: Option<Controller>) -> Self {
         let formats = Controller::all().into_iter().map(|controller| &controller.spec().log).collect();
-        Self { controller, formats, open: None }
+        Self { controller, formats, unfinished: None }
     }
 
-    /// `now` supplies the year, which klog leaves out. A kubelet's time in front of the line beats the line's own.
+    /// Adds to `out` what the line says. `now` supplies the year, which klog leaves out. A kubelet's time in front of
+    /// the line beats the line's own.
     pub fn line(&mut self, line: &str, now: Timestamp, out: &mut Vec<Occurrence>) {
-        let (stamp, line) = split_prefix(line);
-        if let Some((entry, key, mut value)) = self.open.take() {
-            if let Some(more) = line.strip_prefix('\t') {
-                if value.len() < MAX_TEXT {
-                    value.extend([more, "\n"]);
-                }
-                self.open = Some((entry, key, value));
+        let (kubelet_time, line) = split_prefix(line);
+        if let Some(unfinished) = &mut self.unfinished
+            && let Some(more) = line.strip_prefix('\t')
+        {
+            if unfinished.value.len() < MAX_TEXT {
+                unfinished.value.extend([more, "\n"]);
+            }
+            return;
+        }
+        if let Some(UnfinishedEntry { mut entry, key, value }) = self.unfinished.take() {
+            entry.set(&key, value);
+            if let Some(more_fields) = line.strip_prefix(" >") {
+                out.extend(self.klog_fields(entry, more_fields));
                 return;
             }
-            let mut entry = entry;
-            entry.set(&key, value);
-            match line.strip_prefix(" >") {
-                Some(rest) => return self.fields(entry, rest, out),
-                None => out.extend(self.remark(entry)),
-            }
+            // The value was cut short, and this line begins another entry.
+            out.extend(self.occurrence(&entry));
         }
+
         if let Some(read) = self.controller.and_then(|controller| controller.spec().log.own_reader) {
-            return out.extend(read(line, stamp));
+            out.extend(read(line, kubelet_time));
+            return;
         }
         match line.as_bytes().first() {
-            Some(b'E' | b'W' | b'I' | b'F') => self.klog(line, stamp, now, out),
-            Some(b'{') => out.extend(self.json(line, stamp)),
+            Some(b'E' | b'W' | b'I' | b'F') => out.extend(self.klog_line(line, kubelet_time, now)),
+            Some(b'{') => out.extend(self.json_line(line, kubelet_time)),
             Some(b'[') => {
                 let kinds = self.formats.iter().flat_map(|format| format.kopf_kinds);
-                out.extend(kinds.filter_map(|kind| kopf_line(line, stamp, *kind)));
+                out.extend(kinds.filter_map(|kind| kopf_line(line, kubelet_time, *kind)));
             }
             _ => {}
         }
@@ -97,98 +137,152 @@ impl LogParser {
         self.formats.iter().flat_map(|format| format.successes).any(|start| message.starts_with(start))
     }
 
-    fn klog(&mut self, line: &str, stamp: Option<Timestamp>, now: Timestamp, out: &mut Vec<Occurrence>) {
-        let Some((header, rest)) = line.split_once("] ") else { return };
+    fn klog_line(
+        &mut self,
+        line: &str,
+        kubelet_time: Option<Timestamp>,
+        now: Timestamp,
+    ) -> Option<Occurrence> {
+        let (header, body) = line.split_once("] ")?;
         let is_error = header.starts_with(['E', 'F']);
-        let worth_reading = |rest: &str| rest.starts_with(STARTED) || self.is_success(rest);
-        if !is_error && !worth_reading(rest.trim_start_matches('"')) {
-            return;
-        }
-        let Some(own_time) = klog_time(header, now) else { return };
-        let (message, rest) = if rest.starts_with('"') { quoted(rest) } else { (bounded(rest), "") };
-        self.fields(Entry { at: stamp.or(Some(own_time)), is_error, message, ..Entry::default() }, rest, out);
-    }
-
-    fn fields(&mut self, mut entry: Entry, mut rest: &str, out: &mut Vec<Occurrence>) {
-        while let Some((key, after)) = rest.split_once('=') {
-            let key = key.rsplit(' ').next().unwrap_or(key);
-            if after.trim_end() == "<" {
-                self.open = Some((entry, key.to_owned(), String::new()));
-                return;
-            }
-            rest = if after.starts_with('"') {
-                let (value, after) = quoted(after);
-                entry.set(key, value);
-                after
-            } else {
-                after.split_once(' ').map_or("", |(_, after)| after)
-            };
-        }
-        out.extend(self.remark(entry));
-    }
-
-    fn remark(&self, entry: Entry) -> Option<Occurrence> {
-        let kind = match &entry.group {
-            Some(group) => Kind::in_group(group, &entry.kind),
-            None => Kind::named(&entry.kind),
-        };
-        let object =
-            kind.filter(|_| !entry.name.is_empty()).map(|it| Key::new(it, &entry.namespace, &entry.name));
-        let text = if entry.error.is_empty() { &entry.message } else { &entry.error };
-        let (about, outcome) = if !entry.is_error {
-            match object {
-                Some(object) if self.is_success(&entry.message) => (object, Outcome::Success),
-                _ if entry.message == STARTED => (self.controller?.key(), Outcome::Progress),
-                _ => return None,
-            }
-        } else if let Some(object) = object {
-            (object, Outcome::Error)
-        } else if MISSING_KIND.iter().any(|words| text.contains(words)) {
-            let guess = Controller::find(|spec| spec.log.crd_word.is_some_and(|word| text.contains(word)));
-            (self.controller.or(guess)?.key(), Outcome::Error)
-        } else {
+        // Most lines say nothing of use, and are dropped before anything is copied.
+        let words = body.trim_start_matches('"');
+        if !(is_error || words.starts_with(WORKERS_STARTED) || self.is_success(words)) {
             return None;
+        }
+        let own_time = klog_time(header, now)?;
+        let (message, fields) = if body.starts_with('"') { quoted(body) } else { (bounded(body), "") };
+        let entry = Entry { time: kubelet_time.or(Some(own_time)), is_error, message, ..Entry::default() };
+        self.klog_fields(entry, fields)
+    }
+
+    /// Reads the `key=value` pairs at the end of a line. If a value goes on over more lines, the entry waits for them.
+    fn klog_fields(&mut self, mut entry: Entry, mut rest: &str) -> Option<Occurrence> {
+        while let Some((before, after)) = rest.split_once('=') {
+            let key = before.rsplit_once(' ').map_or(before, |(_, last_word)| last_word);
+            if after.trim_end() == "<" {
+                self.unfinished = Some(UnfinishedEntry { entry, key: key.to_owned(), value: String::new() });
+                return None;
+            }
+            if after.starts_with('"') {
+                let (value, after_value) = quoted(after);
+                entry.set(key, value);
+                rest = after_value;
+            } else {
+                // All the values that matter are strings, which klog quotes.
+                rest = after.split_once(' ').map_or("", |(_, after_value)| after_value);
+            }
+        }
+        self.occurrence(&entry)
+    }
+
+    fn json_line(&self, line: &str, kubelet_time: Option<Timestamp>) -> Option<Occurrence> {
+        let Value::Object(fields) = serde_json::from_str(line).ok()? else { return None };
+        let time = kubelet_time.or(json_time(fields.get("ts")?));
+        for (field, read) in self.formats.iter().filter_map(|format| format.object_field) {
+            if let Some(object) = fields.get(field) {
+                return read(object, fields.get("msg")?.as_str()?, time);
+            }
+        }
+        let is_error = match fields.get("level") {
+            Some(level) => level == "error",
+            // klog gives a verbosity to every line but an error.
+            None => !fields.contains_key("v"),
         };
-        let text = if outcome == Outcome::Error { bounded(text) } else { String::new() };
-        Some(Occurrence { about, outcome, origin: Origin::Log, text, first: entry.at, last: entry.at })
+        let mut entry = Entry { time, is_error, ..Entry::default() };
+        for (key, value) in fields {
+            match (key.as_str(), value) {
+                ("msg", Value::String(text)) => entry.message = text,
+                (key, Value::String(text)) => entry.set(key, text),
+                _ => {}
+            }
+        }
+        self.occurrence(&entry)
+    }
+
+    /// Ties an entry to an object, or to the controller as a whole. `None` if the entry is of no use to a judgement.
+    fn occurrence(&self, entry: &Entry) -> Option<Occurrence> {
+        let (about, outcome) = match entry.object() {
+            Some(object) if entry.is_error => (object, Outcome::Error),
+            None if entry.is_error => (self.controller_lacking_crd(entry.text())?.key(), Outcome::Error),
+            Some(object) if self.is_success(&entry.message) => (object, Outcome::Success),
+            _ if entry.message == WORKERS_STARTED => (self.controller?.key(), Outcome::Progress),
+            _ => return None,
+        };
+        let text = if entry.is_error { bounded(entry.text()) } else { String::new() };
+        Some(Occurrence { about, outcome, origin: Origin::Log, text, first: entry.time, last: entry.time })
+    }
+
+    /// Whose complaint of a missing CRD an error is. `None` for any other error.
+    fn controller_lacking_crd(&self, error: &str) -> Option<Controller> {
+        if !MISSING_CRD.iter().any(|words| error.contains(words)) {
+            return None;
+        }
+        self.controller
+            .or_else(|| Controller::find(|spec| spec.log.crd_word.is_some_and(|word| error.contains(word))))
     }
 }
 
+/// Reads a whole log.
+pub fn read(text: &str, controller: Option<Controller>, now: Timestamp) -> Vec<Fact> {
+    let mut parser = LogParser::new(controller);
+    let mut occurrences = Vec::new();
+    for line in text.lines() {
+        parser.line(line, now, &mut occurrences);
+    }
+    occurrences.into_iter().map(Fact::Occurrence).collect()
+}
+
 /// Takes off what `kubectl logs --prefix` and `--timestamps` put in front, or the runtime in a node's `/var/log/pods`.
+/// Returns the time that was there, and the program's own line.
 pub fn split_prefix(line: &str) -> (Option<Timestamp>, &str) {
     let line = match line.strip_prefix("[pod/").and_then(|rest| rest.split_once("] ")) {
         Some((_, rest)) => rest,
         None => line,
     };
-    if line.as_bytes().get(10) == Some(&b'T')
-        && let Some((first, rest)) = line.split_once(' ')
-        && let Ok(time) = first.parse()
+    let may_begin_with_time = line.as_bytes().get("2006-01-02".len()) == Some(&b'T');
+    if may_begin_with_time
+        && let Some((first_word, rest)) = line.split_once(' ')
+        && let Ok(time) = first_word.parse()
     {
-        let bare = ["stderr F ", "stdout F "].iter().find_map(|stream| rest.strip_prefix(stream));
-        return (Some(time), bare.unwrap_or(rest));
+        let without_stream = ["stderr F ", "stdout F "].iter().find_map(|stream| rest.strip_prefix(stream));
+        return (Some(time), without_stream.unwrap_or(rest));
     }
     (None, line)
 }
 
-/// `E0816 09:55:53.483464`, taken as UTC, in the latest year that does not put it far in the future.
+/// The time of a header such as `E0816 09:55:53.483464`, taken as UTC, in the latest year that does not put it far
+/// in the future.
 fn klog_time(header: &str, now: Timestamp) -> Option<Timestamp> {
-    let (month, day) = (header.get(1..3)?.parse().ok()?, header.get(3..5)?.parse().ok()?);
-    let time = header.split(' ').nth(1)?.parse().ok()?;
-    let limit = now.checked_add(SignedDuration::from_hours(48)).ok()?;
-    let year = TimeZone::UTC.to_datetime(limit).year();
-    (year - 4..=year).rev().find_map(|year| {
-        let date = jiff::civil::Date::new(year, month, day).ok()?;
-        TimeZone::UTC.to_timestamp(date.to_datetime(time)).ok().filter(|found| *found <= limit)
+    let month = header.get(1..3)?.parse().ok()?;
+    let day = header.get(3..5)?.parse().ok()?;
+    let time_of_day = header.split(' ').nth(1)?.parse().ok()?;
+    let latest = now.checked_add(MAX_CLOCK_LEAD).ok()?;
+    let latest_year = TimeZone::UTC.to_datetime(latest).year();
+    // The 29th of February may be four years back.
+    (latest_year - 4..=latest_year).rev().find_map(|year| {
+        let date = Date::new(year, month, day).ok()?;
+        TimeZone::UTC.to_timestamp(date.to_datetime(time_of_day)).ok().filter(|time| *time <= latest)
     })
+}
+
+/// The field `ts` of a JSON line: a text, milliseconds from klog, or seconds from zap's own default.
+fn json_time(ts: &Value) -> Option<Timestamp> {
+    if let Some(text) = ts.as_str() {
+        return text.parse().ok();
+    }
+    let number = ts.as_f64()?;
+    let milliseconds = if number > MAX_EPOCH_SECONDS { number } else { number * 1e3 };
+    Timestamp::from_millisecond(milliseconds as i64).ok()
 }
 
 /// Reads a Go string literal from the start of `text`, and returns what follows it too.
 pub fn quoted(text: &str) -> (String, &str) {
     let mut value = String::new();
     let mut chars = text.char_indices().skip(1);
-    while let Some((at, char)) = chars.next() {
+    while let Some((index, char)) = chars.next() {
         let char = match char {
-            '"' => return (value, &text[at + 1..]),
+            '"' => return (value, &text[index + 1..]),
             '\\' => match chars.next() {
                 Some((_, 'n' | 't' | 'r')) | None => ' ',
                 Some((_, escaped)) => escaped,
@@ -202,57 +296,25 @@ pub fn quoted(text: &str) -> (String, &str) {
     (value, "")
 }
 
-impl LogParser {
-    fn json(&self, line: &str, stamp: Option<Timestamp>) -> Option<Occurrence> {
-        let Value::Object(fields) = serde_json::from_str(line).ok()? else { return None };
-        let own_time = match fields.get("ts")? {
-            Value::String(text) => text.parse().ok(),
-            // Milliseconds from klog, seconds from zap's own default.
-            number => number.as_f64().and_then(|ts| {
-                Timestamp::from_millisecond(if ts > 1e11 { ts as i64 } else { (ts * 1e3) as i64 }).ok()
-            }),
-        };
-        let mut entry = Entry { at: stamp.or(own_time), ..Entry::default() };
-        for (field, read) in self.formats.iter().filter_map(|format| format.object_field) {
-            if let Some(object) = fields.get(field) {
-                return read(object, fields.get("msg")?.as_str()?, entry.at);
-            }
-        }
-        // klog gives a verbosity to every line but an error.
-        entry.is_error = fields.get("level").map_or(!fields.contains_key("v"), |level| level == "error");
-        for (key, value) in fields {
-            match (key.as_str(), value) {
-                ("msg", Value::String(text)) => entry.message = text,
-                (key, Value::String(text)) => entry.set(key, text),
-                _ => {}
-            }
-        }
-        self.remark(entry)
-    }
-}
-
-/// kopf does not name the kind, so that is the caller's guess.
-pub fn kopf_line(line: &str, stamp: Option<Timestamp>, kind: Kind) -> Option<Occurrence> {
-    let found = KOPF.captures(line)?;
-    let outcome = match &found[2] {
-        "ERROR" => Outcome::Error,
-        _ if found[5].starts_with("Handler ") && found[5].ends_with("succeeded.") => Outcome::Success,
-        _ => return None,
+/// Reads one of kopf's lines. kopf does not name the kind of the object, so `kind` is the caller's guess.
+pub fn kopf_line(line: &str, kubelet_time: Option<Timestamp>, kind: Kind) -> Option<Occurrence> {
+    let parts = KOPF_LINE.captures(line)?;
+    let message = &parts["message"];
+    let outcome = if &parts["level"] == "ERROR" {
+        Outcome::Error
+    } else if message.starts_with("Handler ") && message.ends_with("succeeded.") {
+        Outcome::Success
+    } else {
+        return None;
     };
-    let at = stamp.or_else(|| TimeZone::UTC.to_timestamp(found[1].parse::<DateTime>().ok()?).ok());
+    let own_time = || TimeZone::UTC.to_timestamp(parts["time"].parse::<DateTime>().ok()?).ok();
+    let time = kubelet_time.or_else(own_time);
     Some(Occurrence {
-        about: Key::new(kind, &found[3], &found[4]),
+        about: Key::new(kind, &parts["namespace"], &parts["name"]),
         outcome,
         origin: Origin::Log,
-        text: bounded(&found[5]),
-        first: at,
-        last: at,
+        text: bounded(message),
+        first: time,
+        last: time,
     })
-}
-
-/// Reads a whole log.
-pub fn read(text: &str, controller: Option<Controller>, now: Timestamp) -> Vec<Fact> {
-    let (mut parser, mut occurrences) = (LogParser::new(controller), Vec::new());
-    text.lines().for_each(|line| parser.line(line, now, &mut occurrences));
-    occurrences.into_iter().map(Fact::Occurrence).collect()
 }

@@ -9,23 +9,26 @@ pub mod kinds;
 pub mod logs;
 pub mod native;
 pub mod object;
-pub mod objects;
+mod objects;
 pub mod quota;
 pub mod store;
+pub mod times;
 pub mod wire;
 
 pub use condition::{Condition, Conditions};
 pub use controller::Controller;
-
 pub use kind::Kind;
 pub use object::{Body, Key, Object};
+pub use wire::{identify, read};
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
 /// Names and reasons are short, and this keeps most of them off the heap.
 pub type Str = compact_str::CompactString;
 
-/// The most that is kept of one message.
+/// The most bytes that are kept of one message.
 pub const MAX_TEXT: usize = 4096;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,12 +50,13 @@ pub struct Occurrence {
     pub outcome: Outcome,
     pub origin: Origin,
     pub text: String,
+    /// An Event that repeats has a first and a last time. For a log line they are the same.
     pub first: Option<Timestamp>,
     pub last: Option<Timestamp>,
 }
 
 impl Occurrence {
-    /// The key under which it is kept. `None` if no judgement reads what is said about its object.
+    /// The key of the error log that it belongs in. `None` if no judgement reads the errors of its object.
     pub fn filed_under(&self) -> Option<Key> {
         let Key { kind, name, .. } = &self.about;
         let mut candidates = kind.subsets().into_iter().chain([*kind]);
@@ -81,7 +85,7 @@ pub enum Origin {
 pub struct Workload {
     pub objects: Vec<Object>,
     pub occurrences: Vec<Occurrence>,
-    /// Why the last attempt to read it failed. The objects are then those of an earlier one.
+    /// Why the last attempt to read the cluster failed. The objects are then those of an earlier attempt.
     pub error: Option<String>,
 }
 
@@ -89,7 +93,7 @@ impl Workload {
     pub fn add(&mut self, fact: Fact) {
         match fact {
             Fact::Object(object) => self.objects.push(*object),
-            Fact::Occurrence(remark) => self.occurrences.push(remark),
+            Fact::Occurrence(occurrence) => self.occurrences.push(occurrence),
         }
     }
 }
@@ -99,13 +103,16 @@ pub fn head(text: &str, max: usize) -> &str {
     &text[..text.floor_char_boundary(max)]
 }
 
-/// A time that may be UTC without saying so.
+/// Reads a time. One that names no offset is taken as UTC.
 pub fn utc(text: &str) -> Option<Timestamp> {
-    text.parse().ok().or_else(|| jiff::tz::TimeZone::UTC.to_timestamp(text.parse().ok()?).ok())
+    if let Ok(time) = text.parse() {
+        return Some(time);
+    }
+    let without_offset: DateTime = text.parse().ok()?;
+    TimeZone::UTC.to_timestamp(without_offset).ok()
 }
 
+/// A copy of as much of a message as is kept.
 pub fn bounded(text: &str) -> String {
     head(text, MAX_TEXT).to_owned()
 }
-
-pub use wire::{identify, read};

@@ -18,6 +18,7 @@ const STARTING: &[&str] = &["ContainerCreating", "PodInitializing"];
 pub struct Deployment {
     /// `None` for a Deployment that is only related to a controller.
     pub controller: Option<Controller>,
+    /// The number of replicas that its spec asks for.
     pub wanted: u32,
     pub available: u32,
     pub selector: Pairs,
@@ -51,6 +52,7 @@ pub struct Container {
     pub last_run: Option<Box<LastRun>>,
 }
 
+/// The run of a container before its last restart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LastRun {
     pub reason: Str,
@@ -59,8 +61,12 @@ pub struct LastRun {
 }
 
 impl Pod {
+    /// Why the first container that is in trouble is not running.
     pub fn trouble(&self) -> Option<String> {
-        self.containers.iter().find_map(|it| Some(format!("container {}: {}", it.name, it.trouble.as_ref()?)))
+        self.containers.iter().find_map(|container| {
+            let trouble = container.trouble.as_ref()?;
+            Some(format!("container {}: {trouble}", container.name))
+        })
     }
 }
 
@@ -136,14 +142,15 @@ struct ContainerStatus {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ContainerState {
-    running: Option<Stop>,
-    waiting: Option<Stop>,
-    terminated: Option<Stop>,
+    running: Option<StateDetails>,
+    waiting: Option<StateDetails>,
+    terminated: Option<StateDetails>,
 }
 
+/// The fields of all three states of a container.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Stop {
+struct StateDetails {
     reason: Str,
     message: String,
     exit_code: i64,
@@ -151,23 +158,36 @@ struct Stop {
     finished_at: Option<Timestamp>,
 }
 
+impl StateDetails {
+    fn describe(self) -> String {
+        if self.message.is_empty() {
+            self.reason.into()
+        } else {
+            bounded(&format!("{}: {}", self.reason, self.message))
+        }
+    }
+}
+
 fn container(status: ContainerStatus, init: bool) -> Container {
     let ContainerState { running, waiting, terminated } = status.state;
     let has_log = running.is_some() || terminated.is_some() || status.restart_count > 0;
-    let waiting = waiting.filter(|stop| !STARTING.contains(&stop.reason.as_str()));
-    let trouble = waiting.or(terminated.filter(|stop| stop.exit_code != 0)).map(|stop| {
-        if stop.message.is_empty() {
-            stop.reason.into()
-        } else {
-            bounded(&format!("{}: {}", stop.reason, stop.message))
-        }
+    let held_up = waiting.filter(|state| !STARTING.contains(&state.reason.as_str()));
+    let failed = terminated.filter(|state| state.exit_code != 0);
+    let last_run = status.last_state.terminated.map(|run| {
+        Box::new(LastRun { reason: run.reason, started: run.started_at, finished: run.finished_at })
     });
-    let last_run = (status.last_state.terminated)
-        .map(|it| Box::new(LastRun { reason: it.reason, started: it.started_at, finished: it.finished_at }));
-    let started = running.and_then(|run| run.started_at);
-    Container { name: status.name, init, restarts: status.restart_count, has_log, trouble, started, last_run }
+    Container {
+        name: status.name,
+        init,
+        restarts: status.restart_count,
+        has_log,
+        trouble: held_up.or(failed).map(StateDetails::describe),
+        started: running.and_then(|run| run.started_at),
+        last_run,
+    }
 }
 
+/// A pod is a member of its namespace.
 pub fn pod(json: &[u8]) -> Result<Object, String> {
     let Wire { metadata, status, .. } = wire::read::<Wire<Ignored, PodStatus>>(json)?;
     let init = status.init_container_statuses.into_iter().map(|status| container(status, true));
@@ -213,7 +233,7 @@ pub fn node(json: &[u8]) -> Result<Object, String> {
     let roles = ["node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"];
     let body = Node {
         control_plane: roles.iter().any(|role| metadata.labels.contains_key(*role)),
-        addresses: status.addresses.into_iter().map(|it| it.address).collect(),
+        addresses: status.addresses.into_iter().map(|entry| entry.address).collect(),
         uninitialized: spec.taints.iter().any(|taint| taint.key == UNINITIALIZED_TAINT),
     };
     Ok(metadata.into_object(kinds::NODE, Conditions::new(status.conditions), body))
@@ -240,12 +260,12 @@ struct ServiceSpec {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct ServiceStatus {
-    load_balancer: Addresses,
+    load_balancer: LoadBalancerStatus,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Addresses {
+struct LoadBalancerStatus {
     ingress: Vec<IgnoredAny>,
 }
 

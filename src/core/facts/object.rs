@@ -39,8 +39,8 @@ impl Pairs {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
-    pub fn contains_all(&self, wanted: &Pairs) -> bool {
-        wanted.0.iter().all(|(key, value)| self.get(key) == Some(value))
+    pub fn contains_all(&self, required: &Pairs) -> bool {
+        required.0.iter().all(|(key, value)| self.get(key) == Some(value))
     }
 }
 
@@ -61,7 +61,7 @@ pub struct Object {
 pub struct Tags {
     pub uid: Str,
     pub labels: Pairs,
-    /// Only those under `stagewatch.io/`, without that prefix.
+    /// The annotations under `stagewatch.io/`, without that prefix.
     pub settings: Pairs,
 }
 
@@ -93,12 +93,12 @@ impl PartialEq for dyn Body {
 }
 
 impl Object {
-    /// Something that is not a Kubernetes object.
+    /// An object with no Kubernetes metadata, such as a record of a cloud's API.
     pub fn outside(key: Key, member_of: Option<Str>, body: impl Body) -> Self {
         Self { body: Some(Arc::new(body)), ..Self::marker(key, member_of) }
     }
 
-    /// Something whose key says it all.
+    /// An object with no body, which says only that its key exists.
     pub fn marker(key: Key, member_of: Option<Str>) -> Self {
         Self {
             key,
@@ -111,12 +111,13 @@ impl Object {
         }
     }
 
-    /// `None` if its body is of another type.
+    /// `None` if the body is of another type.
     pub fn body<T: Body>(&self) -> Option<&T> {
         let body: &dyn Any = self.body.as_deref()?;
         body.downcast_ref()
     }
 
+    /// As [`Object::body`], for a caller that keeps the body.
     pub fn shared_body<T: Body>(&self) -> Option<Arc<T>> {
         let body: Arc<dyn Any + Send + Sync> = self.body.clone()?;
         body.downcast().ok()

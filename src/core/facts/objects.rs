@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Key, Kind, Object};
 
+/// Declares a pointer to an object that is ordered by the given parts of the object.
 macro_rules! ordered {
     ($name:ident, |$object:ident| $order:expr) => {
         struct $name(Arc<Object>);
@@ -34,8 +35,8 @@ macro_rules! ordered {
     };
 }
 
-ordered!(ByKey, |it| &it.key);
-ordered!(ByMembership, |it| (it.key.kind, &it.member_of, &it.key));
+ordered!(ByKey, |object| &object.key);
+ordered!(ByMembership, |object| (object.key.kind, &object.member_of, &object.key));
 
 impl Borrow<Key> for ByKey {
     fn borrow(&self) -> &Key {
@@ -46,34 +47,34 @@ impl Borrow<Key> for ByKey {
 #[derive(Default)]
 pub struct Objects {
     by_key: BTreeSet<ByKey>,
+    /// Only the objects that are members of something.
     by_membership: BTreeSet<ByMembership>,
 }
 
 impl Objects {
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.by_key.get(key).map(|it| &*it.0)
+        self.by_key.get(key).map(|entry| &*entry.0)
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Object> {
-        let from = self.by_key.range::<Key, _>(Key::new(kind, "", "")..);
-        from.map(|it| &*it.0).take_while(move |it| it.key.kind == kind)
+        let from_first = self.by_key.range::<Key, _>(Key::new(kind, "", "")..);
+        from_first.map(|entry| &*entry.0).take_while(move |object| object.key.kind == kind)
     }
 
+    /// The objects of a kind that are members of `of`. With no namespace, from all.
     pub fn members(&self, kind: Kind, of: &str, namespace: Option<&str>) -> Vec<&Object> {
-        let first = Object::marker(Key::new(kind, namespace.unwrap_or_default(), ""), Some(of.into()));
-        let is_member = |it: &&Object| {
-            it.key.kind == kind
-                && it.member_of.as_deref() == Some(of)
-                && namespace.is_none_or(|namespace| it.key.namespace == namespace)
+        // An object with an empty name sorts just before the first member.
+        let lower_bound = Object::marker(Key::new(kind, namespace.unwrap_or_default(), ""), Some(of.into()));
+        let from_first = self.by_membership.range(ByMembership(Arc::new(lower_bound))..);
+        let is_member = |object: &&Object| {
+            object.key.kind == kind
+                && object.member_of.as_deref() == Some(of)
+                && namespace.is_none_or(|namespace| object.key.namespace == namespace)
         };
-        self.by_membership
-            .range(ByMembership(Arc::new(first))..)
-            .map(|it| &*it.0)
-            .take_while(is_member)
-            .collect()
+        from_first.map(|entry| &*entry.0).take_while(is_member).collect()
     }
 
-    /// No object of its key may be there.
+    /// The caller must have removed any object with the same key.
     pub fn insert(&mut self, object: Object) {
         let object = Arc::new(object);
         if object.member_of.is_some() {

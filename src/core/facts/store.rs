@@ -7,45 +7,57 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::objects::Objects;
-use super::{Key, Kind, Object, Origin, Str, Workload, kinds};
+use super::{Key, Kind, Object, Origin, Str, Workload, kinds, times};
 use crate::core::causes::Code;
 
 /// Something that a judgement can read, as a hash. A collision costs only a needless judgement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Topic(u64);
 
+/// What a [`Topic`] is the hash of.
+#[derive(Hash)]
+enum TopicName<'a> {
+    Object(&'a Key),
+    Members(Kind, &'a str, Option<&'a str>),
+    Coverage(Kind),
+    All(Kind),
+    Workload(&'a str),
+    OrphanedErrors(Kind, &'a str),
+}
+
 impl Topic {
-    fn of(value: impl Hash) -> Self {
+    fn named(name: TopicName) -> Self {
         let mut hasher = DefaultHasher::new();
-        value.hash(&mut hasher);
+        name.hash(&mut hasher);
         Self(hasher.finish())
     }
 
-    /// An object, and what was said about it.
+    /// An object, and its error log.
     pub fn object(key: &Key) -> Self {
-        Self::of((0u8, key))
+        Self::named(TopicName::Object(key))
     }
 
     pub fn members(kind: Kind, of: &str, namespace: Option<&str>) -> Self {
-        Self::of((1u8, kind, of, namespace))
+        Self::named(TopicName::Members(kind, of, namespace))
     }
 
     pub fn coverage(kind: Kind) -> Self {
-        Self::of((2u8, kind))
+        Self::named(TopicName::Coverage(kind))
     }
 
     /// Any object of a kind.
     pub fn all(kind: Kind) -> Self {
-        Self::of((9u8, kind))
+        Self::named(TopicName::All(kind))
     }
 
+    /// What was read from inside the workload clusters of this name.
     pub fn workload(cluster: &str) -> Self {
-        Self::of((3u8, cluster))
+        Self::named(TopicName::Workload(cluster))
     }
 
-    /// What was said about any object of a kind in a namespace.
-    pub fn notes(kind: Kind, namespace: &str) -> Self {
-        Self::of((4u8, kind, namespace))
+    /// The error logs of the objects of a kind in a namespace that are not in the store.
+    pub fn orphaned_errors(kind: Kind, namespace: &str) -> Self {
+        Self::named(TopicName::OrphanedErrors(kind, namespace))
     }
 }
 
@@ -68,40 +80,48 @@ pub enum Coverage {
 /// The repeats of one kind of error about one object, folded together.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ErrorRecord {
+    /// `None` for errors that match no cause of the catalogue.
     pub code: Option<Code>,
     pub detail: Str,
+    /// The text of the latest repeat.
     pub text: String,
     pub origin: Origin,
     pub first: Option<Timestamp>,
     pub last: Option<Timestamp>,
 }
 
+/// What Events and logs have said about one object.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ErrorLog {
-    /// At most one for each cause.
+    /// The errors since the last success, with at most one record for each cause.
     pub errors: Vec<ErrorRecord>,
+    /// When a step last worked.
     pub progressed: Option<Timestamp>,
-    /// The first progress since the last success.
+    /// When a step first worked since the last success.
     pub first_tried: Option<Timestamp>,
+    /// When a whole reconcile last worked.
     pub succeeded: Option<Timestamp>,
 }
 
 impl ErrorLog {
-    /// When anything was last said.
+    /// The time of the latest error, progress or success.
     pub fn latest(&self) -> Option<Timestamp> {
-        self.errors.iter().map(|note| note.last).chain([self.progressed, self.succeeded]).max().flatten()
+        let last_error = self.errors.iter().filter_map(|error| error.last).max();
+        times::latest(last_error, times::latest(self.progressed, self.succeeded))
     }
 }
 
 #[derive(Default)]
 pub struct Store {
     objects: Objects,
-    notes: BTreeMap<Key, ErrorLog>,
+    /// An error log can come before its object, and outlive it.
+    error_logs: BTreeMap<Key, ErrorLog>,
     /// By kind and namespace, where the empty namespace stands for all. Logs are under `kinds::CONTROLLER`.
     coverage: BTreeMap<(Kind, Str), Coverage>,
     workloads: HashMap<Key, Workload>,
     changed: Vec<Topic>,
-    notes_after_sweep: usize,
+    /// How many error logs the last call of [`Store::forget_orphaned_errors`] left.
+    error_logs_after_sweep: usize,
 }
 
 impl Store {
@@ -124,25 +144,26 @@ impl Store {
 
     pub fn put(&mut self, object: Object) {
         self.remove(&object.key);
-        self.touch(&object);
+        self.mark_changed(&object);
         self.objects.insert(object);
     }
 
     pub fn remove(&mut self, key: &Key) {
         if let Some(object) = self.objects.remove(key) {
-            self.touch(&object);
+            self.mark_changed(&object);
         }
     }
 
-    fn touch(&mut self, object: &Object) {
+    fn mark_changed(&mut self, object: &Object) {
         let Key { kind, namespace, .. } = &object.key;
         self.changed.extend([Topic::object(&object.key), Topic::all(*kind)]);
         if let Some(of) = &object.member_of {
-            self.changed
-                .extend([Some(namespace.as_str()), None].map(|within| Topic::members(*kind, of, within)));
+            self.changed.push(Topic::members(*kind, of, Some(namespace)));
+            self.changed.push(Topic::members(*kind, of, None));
         }
     }
 
+    /// The coverage of a kind in this namespace, or else in all namespaces.
     pub fn coverage(&self, kind: Kind, namespace: &str) -> &Coverage {
         let find = |namespace: &str| self.coverage.get(&(kind, namespace.into()));
         find(namespace).or_else(|| find("")).unwrap_or(&Coverage::Unseen)
@@ -153,54 +174,57 @@ impl Store {
     }
 
     pub fn set_coverage(&mut self, kind: Kind, namespace: &str, coverage: Coverage) {
-        if self.coverage.insert((kind, namespace.into()), coverage.clone()) != Some(coverage) {
+        let earlier = self.coverage.insert((kind, namespace.into()), coverage.clone());
+        if earlier != Some(coverage) {
             self.changed.push(Topic::coverage(kind));
         }
     }
 
     pub fn error_log(&self, key: &Key) -> Option<&ErrorLog> {
-        self.notes.get(key)
+        self.error_logs.get(key)
     }
 
-    /// ErrorLog about objects whose names begin with that of `prefix`, whether or not they still exist.
+    /// The error logs of objects whose names begin with that of `prefix`, whether or not the objects still exist.
     pub fn notes_from<'a>(&'a self, prefix: &Key) -> impl Iterator<Item = (&'a Key, &'a ErrorLog)> + use<'a> {
         let prefix = prefix.clone();
-        self.notes.range(prefix.clone()..).take_while(move |(key, _)| {
+        self.error_logs.range(prefix.clone()..).take_while(move |(key, _)| {
             key.kind == prefix.kind
                 && key.namespace == prefix.namespace
                 && key.name.starts_with(prefix.name.as_str())
         })
     }
 
-    pub fn notes_mut(&mut self, key: &Key) -> &mut ErrorLog {
+    /// The object's error log, which is made if there is none, and counts as changed.
+    pub fn error_log_mut(&mut self, key: &Key) -> &mut ErrorLog {
         self.changed.push(Topic::object(key));
         if self.get(key).is_none() {
-            self.changed.push(Topic::notes(key.kind, &key.namespace));
+            self.changed.push(Topic::orphaned_errors(key.kind, &key.namespace));
         }
-        self.notes.entry(key.clone()).or_default()
+        self.error_logs.entry(key.clone()).or_default()
     }
 
-    /// How many more objects have notes than after the last `forget_notes`.
-    pub fn notes_since_sweep(&self) -> usize {
-        self.notes.len().saturating_sub(self.notes_after_sweep)
+    /// How many error logs have been added since the last call of [`Store::forget_orphaned_errors`].
+    pub fn error_logs_since_sweep(&self) -> usize {
+        self.error_logs.len().saturating_sub(self.error_logs_after_sweep)
     }
 
-    /// Forgets what was said about objects that are gone, oldest first, until `keep` of them are left and none
-    /// is from before `cutoff`.
-    pub fn forget_notes(&mut self, cutoff: Timestamp, keep: usize) {
-        let mut orphans: Vec<_> = (self.notes.iter())
-            .filter(|(key, _)| key.kind != kinds::CONTROLLER && self.get(key).is_none())
-            .map(|(key, notes)| (notes.latest(), key.clone()))
-            .collect();
+    /// Forgets the error logs of objects that are gone, oldest first, until at most `keep` of them are left and none
+    /// is from before `cutoff`. A log that has no time is always forgotten.
+    pub fn forget_orphaned_errors(&mut self, cutoff: Timestamp, keep: usize) {
+        // A controller's log is filed under a key that never has an object.
+        let is_orphan = |key: &Key| key.kind != kinds::CONTROLLER && self.get(key).is_none();
+        let orphans = self.error_logs.iter().filter(|(key, _)| is_orphan(key));
+        let mut orphans: Vec<_> = orphans.map(|(key, log)| (log.latest(), key.clone())).collect();
+        // Logs with no time sort first, as the oldest.
         orphans.sort();
         let excess = orphans.len().saturating_sub(keep);
-        for (index, (last, key)) in orphans.into_iter().enumerate() {
-            if index < excess || last < Some(cutoff) {
-                self.changed.push(Topic::notes(key.kind, &key.namespace));
-                self.notes.remove(&key);
+        for (index, (latest, key)) in orphans.into_iter().enumerate() {
+            if index < excess || latest.is_none_or(|latest| latest < cutoff) {
+                self.changed.push(Topic::orphaned_errors(key.kind, &key.namespace));
+                self.error_logs.remove(&key);
             }
         }
-        self.notes_after_sweep = self.notes.len();
+        self.error_logs_after_sweep = self.error_logs.len();
     }
 
     pub fn workload(&self, cluster: &Key) -> Option<&Workload> {

@@ -9,10 +9,12 @@ use serde::de::DeserializeOwned;
 use super::object::{Pairs, Tags};
 use super::{Body, Conditions, Key, Kind, Object, Str};
 
+/// How the names begin of the annotations that hold a subject's own settings.
 pub const SETTING_PREFIX: &str = "stagewatch.io/";
 
 pub type Map = BTreeMap<Str, Str>;
 
+/// An object as the API serves it, with the parts of its spec and status that a parser names.
 #[derive(Deserialize)]
 pub struct Wire<Spec: Default, Status: Default> {
     pub metadata: Meta,
@@ -51,6 +53,7 @@ pub struct Selector {
     pub match_labels: Map,
 }
 
+/// A spec or a status of which nothing is read.
 #[derive(Default, Deserialize)]
 pub struct Ignored {}
 
@@ -76,25 +79,26 @@ impl Meta {
     }
 }
 
-/// On failure the text is read a second time, to name the field. Tracking the path costs too much to do always.
+/// Parses JSON. An error names the field that is wrong, and never quotes its value.
 pub fn read<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
     // One check of the whole is much faster than the parser's check of each string.
     let text = std::str::from_utf8(json).map_err(|_| "not valid UTF-8")?;
-    serde_json::from_str(text).map_err(|plain| {
+    serde_json::from_str(text).map_err(|error| {
+        // Tracking the path to each field costs too much to do always, so the text is read a second time for it.
         match serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text)) {
-            Err(error) => format!("{}: {}", error.path(), complaint(error.inner())),
-            Ok(_) => complaint(&plain),
+            Err(located) => format!("{}: {}", located.path(), without_value(located.inner())),
+            Ok(_) => without_value(&error),
         }
     })
 }
 
-/// serde quotes the offending value, which may be a secret.
-fn complaint(error: &serde_json::Error) -> String {
+/// What serde's error says without the offending value, which may be a secret.
+fn without_value(error: &serde_json::Error) -> String {
     let text = error.to_string();
     let text = text.rsplit_once(" at line ").map_or(text.as_str(), |(before, _)| before);
     match text.rsplit_once(", expected ") {
-        Some((_, wanted)) if wanted.starts_with("struct ") => "expected a map".to_owned(),
-        Some((_, wanted)) => format!("expected {wanted}"),
+        Some((_, expected)) if expected.starts_with("struct ") => "expected a map".to_owned(),
+        Some((_, expected)) => format!("expected {expected}"),
         None if text.starts_with("missing field") => text.to_owned(),
         None => "not a valid value".to_owned(),
     }

@@ -17,4 +17,4 @@ pub use draft::Draft;
 pub use finding::{Evidence, Finding};
 pub use platform::{DELETION, Platform, Rank, Root, Stage, UPGRADE};
 pub use request::{EvidenceRequest, EvidenceRequests, OptionalEvidence, WorkloadRequest};
-pub use view::View;
+pub use view::{Reads, View};

@@ -7,56 +7,59 @@ use std::hash::{BuildHasher, RandomState};
 use jiff::Timestamp;
 
 use super::metric::{QUOTA_LABELS, SUBJECT_LABELS};
-use super::{Diagnosis, Metric, Sample, State, Subject, metrics, quota_labels, seconds_between};
+use super::{
+    Diagnosis, Identity, Metric, Sample, Stage, State, Subject, metrics, quota_labels, seconds_between,
+};
 use crate::core::causes::redact;
 use crate::core::facts::quota::Quotas;
 
+/// Where the lines of one metric lie in an [`Encoded`], in bytes.
 pub type Span = std::ops::Range<u32>;
 
-/// Lines of exposition, grouped by metric. A line is the metric's name, the shared labels, and its own end.
+/// Lines of exposition, grouped by metric. To save memory a line is kept without its start, which is the metric's
+/// name and the labels that all the lines share.
 #[derive(Debug, PartialEq)]
 pub struct Encoded {
     /// Never empty: a subject has a platform, and a quota has a service.
     pub shared_labels: Box<str>,
-    ends: Box<str>,
-    /// Where each metric's lines lie in `ends`.
+    /// The rest of each line: its own labels, its value and a newline.
+    line_ends: Box<str>,
     spans: Box<[(Metric, Span)]>,
 }
 
 impl Encoded {
+    /// The metrics that have lines here, in the order of a scrape.
     pub fn spans(&self) -> impl Iterator<Item = (Metric, Span)> {
         self.spans.iter().cloned()
     }
 
+    /// Appends the whole lines of the metric that has this name and span.
     pub fn write(&self, out: &mut String, name: &str, span: Span) {
-        let ends = &self.ends[span.start as usize..span.end as usize];
+        let line_ends = &self.line_ends[span.start as usize..span.end as usize];
         let mut start = 0;
-        for last in memchr::memchr_iter(b'\n', ends.as_bytes()) {
+        for newline in memchr::memchr_iter(b'\n', line_ends.as_bytes()) {
             out.push_str(name);
             out.push('{');
             out.push_str(&self.shared_labels);
-            out.push_str(&ends[start..=last]);
-            start = last + 1;
+            out.push_str(&line_ends[start..=newline]);
+            start = newline + 1;
         }
     }
 }
 
-pub fn seconds(at: Timestamp) -> f64 {
-    at.as_second() as f64
+/// A time as the value of a gauge.
+pub fn seconds(time: Timestamp) -> f64 {
+    time.as_second() as f64
 }
 
 pub fn stage_label(subject: &Subject) -> &str {
     subject.stage.as_deref().unwrap_or("none")
 }
 
-/// All that does not change with time alone.
-fn standing_samples(subject: &Subject, with_message: bool) -> Vec<Sample> {
-    let identity = &subject.identity;
-    let mut samples = vec![Sample::new(
-        metrics::SUBJECT_INFO,
-        [&identity.project_id, &identity.version, &identity.resource_name],
-        1,
-    )];
+/// The samples of a verdict that do not change with time alone. The others are made at each scrape.
+fn verdict_samples(subject: &Subject, with_message: bool) -> Vec<Sample> {
+    let Identity { project_id, version, resource_name, .. } = &subject.identity;
+    let mut samples = vec![Sample::new(metrics::SUBJECT_INFO, [project_id, version, resource_name], 1)];
     samples.extend(
         State::ALL.map(|state| Sample::new(metrics::SUBJECT_STATE, [state.as_str()], state == subject.state)),
     );
@@ -64,52 +67,47 @@ fn standing_samples(subject: &Subject, with_message: bool) -> Vec<Sample> {
         samples.push(Sample::new(metrics::SUBJECT_PROGRESS, [], subject.progress()));
     }
     for stage in &subject.stages {
-        let name = [stage.name.as_str()];
-        samples.extend(stage.complete.map(|complete| Sample::new(metrics::STAGE_COMPLETE, name, complete)));
-        samples.extend(match (stage.started, stage.finished) {
-            (Some(started), _) if subject.stage.as_ref() == Some(&stage.name) => {
-                Some(Sample::new(metrics::STAGE_STARTED, name, seconds(started)))
-            }
-            (Some(started), Some(finished)) => {
-                Some(Sample::new(metrics::STAGE_DURATION, name, seconds_between(started, finished) as f64))
-            }
-            _ => None,
-        });
+        if let Some(complete) = stage.complete {
+            samples.push(Sample::new(metrics::STAGE_COMPLETE, [&stage.name], complete));
+        }
+        samples.extend(stage_time_sample(subject, stage));
     }
-    if let Some(cause) = subject.cause.as_ref().filter(|_| subject.alerting) {
+    if subject.alerting
+        && let Some(cause) = &subject.cause
+    {
+        let code = cause.code.as_str();
         let message = if with_message { redact::label(&cause.message) } else { String::new() };
-        samples.push(Sample::new(
-            metrics::CAUSE_INFO,
-            [stage_label(subject), cause.code.as_str(), &cause.scope],
-            1,
-        ));
-        samples.push(Sample::new(
-            metrics::CAUSE_EVIDENCE,
-            [cause.code.as_str(), &cause.object, &cause.detail, &message],
-            1,
-        ));
-        samples.extend(
-            cause
-                .since
-                .or(subject.stuck_since)
-                .map(|since| Sample::new(metrics::CAUSE_SINCE, [], seconds(since))),
-        );
+        samples.push(Sample::new(metrics::CAUSE_INFO, [stage_label(subject), code, &cause.scope], 1));
+        samples.push(Sample::new(metrics::CAUSE_EVIDENCE, [code, &cause.object, &cause.detail, &message], 1));
+        if let Some(since) = cause.since.or(subject.stuck_since) {
+            samples.push(Sample::new(metrics::CAUSE_SINCE, [], seconds(since)));
+        }
     }
     samples
 }
 
+/// When the current stage began, or how long a finished one took.
+fn stage_time_sample(subject: &Subject, stage: &Stage) -> Option<Sample> {
+    let started = stage.started?;
+    if subject.stage.as_ref() == Some(&stage.name) {
+        return Some(Sample::new(metrics::STAGE_STARTED, [&stage.name], seconds(started)));
+    }
+    let duration = seconds_between(started, stage.finished?);
+    Some(Sample::new(metrics::STAGE_DURATION, [&stage.name], duration as f64))
+}
+
 pub(super) fn encode(subject: &Subject, with_message: bool) -> Encoded {
-    let identity = &subject.identity;
-    let values = [&identity.platform, &identity.namespace, &identity.name, &identity.id];
-    let shared = labels(SUBJECT_LABELS.into_iter().zip(values.map(|value| value.as_str())));
-    let standing = standing_samples(subject, with_message);
-    // Alerts fire on these.
-    let quiet = subject.ignored || subject.state == State::Paused;
-    let own = subject
-        .samples
-        .iter()
-        .filter(|it| !quiet || ![metrics::QUOTA_SHORTFALL, metrics::UPGRADE_SHORTFALL].contains(&it.metric));
-    pack(&shared, 0, standing.iter().chain(own).collect(), subject.cause.as_ref())
+    let Identity { platform, namespace, name, id, .. } = &subject.identity;
+    let values = [platform, namespace, name, id].map(|value| value.as_str());
+    let shared_labels = join_labels(SUBJECT_LABELS.into_iter().zip(values));
+
+    // Alerts fire on a shortfall, so it is left out for a subject that must raise none.
+    let is_silenced = subject.ignored || subject.state == State::Paused;
+    let is_shortfall =
+        |sample: &Sample| [metrics::QUOTA_SHORTFALL, metrics::UPGRADE_SHORTFALL].contains(&sample.metric);
+    let of_platform = subject.samples.iter().filter(|sample| !(is_silenced && is_shortfall(sample)));
+    let of_verdict = verdict_samples(subject, with_message);
+    encode_samples(&shared_labels, 0, of_verdict.iter().chain(of_platform).collect(), subject.cause.as_ref())
 }
 
 pub(super) fn encode_quotas(quotas: &Quotas) -> Encoded {
@@ -121,65 +119,90 @@ pub(super) fn encode_quotas(quotas: &Quotas) -> Encoded {
             (metrics::QUOTA_HEADROOM, quota.headroom()),
         ];
         let labels = quota_labels(quotas, &quota.resource);
-        samples.extend(
-            values.into_iter().filter_map(|(metric, value)| Some(Sample::new(metric, labels, value?))),
-        );
+        for (metric, value) in values {
+            if let Some(value) = value {
+                samples.push(Sample::new(metric, labels, value));
+            }
+        }
     }
-    // All but the resource.
-    let count = QUOTA_LABELS.len() - 1;
-    let shared = labels(QUOTA_LABELS.into_iter().zip(quota_labels(quotas, "")));
-    pack(&shared, count, samples.iter().collect(), None)
+    // The lines share every label but the last, which is the resource.
+    let shared_count = QUOTA_LABELS.len() - 1;
+    let shared_labels = join_labels(QUOTA_LABELS.into_iter().zip(quota_labels(quotas, "")));
+    encode_samples(&shared_labels, shared_count, samples.iter().collect(), None)
 }
 
-/// `shared` holds the labels that begin each line, which include the first `skipped` of each sample's own.
-fn pack(shared: &str, skipped: usize, mut samples: Vec<&Sample>, cause: Option<&Diagnosis>) -> Encoded {
+/// `shared_labels` begin each line, and stand for the first `shared_count` of each sample's own labels. The values of
+/// `cause` become more labels of its evidence.
+fn encode_samples(
+    shared_labels: &str,
+    shared_count: usize,
+    mut samples: Vec<&Sample>,
+    cause: Option<&Diagnosis>,
+) -> Encoded {
     samples.sort_by_key(|sample| sample.metric);
-    let (mut ends, mut spans) = (String::with_capacity(128 * samples.len()), Vec::new());
-    let (mut seen, hasher) = (HashSet::with_capacity(samples.len()), RandomState::new());
+    let mut line_ends = String::with_capacity(128 * samples.len());
+    let mut spans = Vec::new();
+    let mut written_series = HashSet::with_capacity(samples.len());
+    let hasher = RandomState::new();
     for family in samples.chunk_by(|one, other| one.metric == other.metric) {
-        let (metric, start) = (family[0].metric, ends.len() as u32);
-        let cause = cause.filter(|_| metric == metrics::CAUSE_EVIDENCE);
+        let metric = family[0].metric;
+        let family_start = line_ends.len() as u32;
         for sample in family {
-            let begin = ends.len();
-            for (name, value) in metric.declaration().labels.iter().zip(&sample.labels).skip(skipped) {
-                label(&mut ends, (name, value));
+            let line_start = line_ends.len();
+            for (name, value) in own_labels(sample).skip(shared_count) {
+                write_label(&mut line_ends, name, value);
             }
             // An object can list one condition twice, and a scrape may not hold one series twice.
-            if !seen.insert((metric.declaration().order, hasher.hash_one(&ends[begin..]))) {
-                ends.truncate(begin);
+            let series = (metric.declaration().order, hasher.hash_one(&line_ends[line_start..]));
+            if !written_series.insert(series) {
+                line_ends.truncate(line_start);
                 continue;
             }
-            if let Some(cause) = cause {
-                cause.values.iter().for_each(|(name, value)| label(&mut ends, (name, value)));
+            if metric == metrics::CAUSE_EVIDENCE
+                && let Some(cause) = cause
+            {
+                for (name, value) in cause.values.iter() {
+                    write_label(&mut line_ends, name, value);
+                }
             }
-            close(&mut ends, "}", sample.value);
+            line_ends.push('}');
+            write_value(&mut line_ends, sample.value);
         }
-        spans.push((metric, start..ends.len() as u32));
+        spans.push((metric, family_start..line_ends.len() as u32));
     }
-    // Copies of the right size: shrinking in place would leave holes in the heap.
-    Encoded { shared_labels: shared.into(), ends: ends.as_str().into(), spans: spans.as_slice().into() }
+    // These are copies of the right size: shrinking in place would leave holes in the heap.
+    Encoded {
+        shared_labels: shared_labels.into(),
+        line_ends: line_ends.as_str().into(),
+        spans: spans.as_slice().into(),
+    }
 }
 
+/// The names and values of a sample's labels.
 fn own_labels(sample: &Sample) -> impl Iterator<Item = (&str, &str)> {
-    sample.metric.declaration().labels.iter().copied().zip(sample.labels.iter().map(|value| value.as_str()))
+    let names = sample.metric.declaration().labels.iter().copied();
+    names.zip(sample.labels.iter().map(|value| value.as_str()))
 }
 
-/// With no comma at either end.
-fn labels<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+/// Labels with commas between them, and none at either end.
+fn join_labels<'a>(labels: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     let mut out = String::new();
-    pairs.for_each(|pair| label(&mut out, pair));
+    for (name, value) in labels {
+        write_label(&mut out, name, value);
+    }
     out.trim_start_matches(',').to_owned()
 }
 
-/// Writes `,name="value"`. To Prometheus an empty label is an absent one.
-fn label(out: &mut String, (name, value): (&str, &str)) {
+/// Writes `,name="value"`. An empty label is left out, since to Prometheus it is an absent one.
+fn write_label(out: &mut String, name: &str, value: &str) {
     if value.is_empty() {
         return;
     }
     out.push(',');
     out.push_str(name);
     out.push_str("=\"");
-    if memchr::memchr3(b'\\', b'"', b'\n', value.as_bytes()).is_some() {
+    let needs_escapes = memchr::memchr3(b'\\', b'"', b'\n', value.as_bytes()).is_some();
+    if needs_escapes {
         out.push_str(&value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n"));
     } else {
         out.push_str(value);
@@ -187,8 +210,8 @@ fn label(out: &mut String, (name, value): (&str, &str)) {
     out.push('"');
 }
 
-fn close(out: &mut String, brace: &str, value: f64) {
-    out.push_str(brace);
+/// Ends a line with its value. Most values are 0 or 1, which need no formatting.
+fn write_value(out: &mut String, value: f64) {
     match value {
         0.0 => out.push_str(" 0\n"),
         1.0 => out.push_str(" 1\n"),
@@ -197,12 +220,15 @@ fn close(out: &mut String, brace: &str, value: f64) {
     }
 }
 
-/// A line that is not kept.
-pub fn line(shared: &str, sample: &Sample) -> String {
-    let own = labels(own_labels(sample));
-    let comma = if shared.is_empty() || own.is_empty() { "" } else { "," };
-    let (open, brace) = if shared.is_empty() && own.is_empty() { ("", "") } else { ("{", "}") };
-    let mut out = [sample.metric.declaration().name, open, shared, comma, &own].concat();
-    close(&mut out, brace, sample.value);
+/// The whole line of a sample that is made at each scrape.
+pub fn line(shared_labels: &str, sample: &Sample) -> String {
+    let name = sample.metric.declaration().name;
+    let own_labels = join_labels(own_labels(sample));
+    let mut out = match (shared_labels, own_labels.as_str()) {
+        ("", "") => name.to_owned(),
+        (labels, "") | ("", labels) => [name, "{", labels, "}"].concat(),
+        (shared, own) => [name, "{", shared, ",", own, "}"].concat(),
+    };
+    write_value(&mut out, sample.value);
     out
 }

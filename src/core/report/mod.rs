@@ -4,11 +4,13 @@ pub mod exposition;
 pub mod metric;
 pub mod metrics;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::causes::{Code, Owner, Values};
 use super::facts::quota::Quotas;
@@ -16,9 +18,23 @@ use super::facts::{Key, Str};
 use exposition::Encoded;
 pub use metric::{Metric, Sample};
 
-/// In the order of the terminal and the web page: worst first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// The states of a subject, worst first, which is their order in the terminal and on the web page.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum State {
     Degraded,
     Failed,
@@ -32,30 +48,13 @@ pub enum State {
 }
 
 impl State {
-    pub const ALL: [State; 8] = [
-        State::Degraded,
-        State::Failed,
-        State::Stuck,
-        State::Unknown,
-        State::Progressing,
-        State::Deleting,
-        State::Paused,
-        State::Ready,
-    ];
+    pub const ALL: [State; State::VARIANTS.len()] = *State::VARIANTS.as_array().expect("the same length");
 
     pub fn as_str(self) -> &'static str {
-        match self {
-            State::Degraded => "degraded",
-            State::Failed => "failed",
-            State::Stuck => "stuck",
-            State::Unknown => "unknown",
-            State::Progressing => "progressing",
-            State::Deleting => "deleting",
-            State::Paused => "paused",
-            State::Ready => "ready",
-        }
+        self.into()
     }
 
+    /// Whether a subject in this state has a cause.
     pub fn is_alarming(self) -> bool {
         matches!(self, State::Degraded | State::Failed | State::Stuck)
     }
@@ -80,7 +79,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// As a person would write it.
+    /// The name as a person would write it, with the namespace if there is one.
     pub fn title(&self) -> String {
         if self.namespace.is_empty() {
             self.name.to_string()
@@ -89,12 +88,14 @@ impl Identity {
         }
     }
 
+    /// Whether `name`, as a person has typed it, is one of the subject's names.
     pub fn answers_to(&self, name: &str) -> bool {
-        !name.is_empty()
-            && ([&self.name, &self.id, &self.resource_name].contains(&&name.into()) || self.title() == name)
+        let names = [&self.name, &self.id, &self.resource_name];
+        !name.is_empty() && (names.iter().any(|own| own.as_str() == name) || self.title() == name)
     }
 }
 
+/// The verdict on one thing that is being provisioned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Subject {
@@ -108,20 +109,20 @@ pub struct Subject {
     /// Whether its cause deserves an alert now.
     pub alerting: bool,
     pub ignored: bool,
-    /// It has made no progress for so long that it is no longer news.
+    /// The subject has made no progress for so long that it is no longer news.
     pub long_stuck: bool,
     pub stages: Vec<Stage>,
-    /// What it is busy with inside its stage, such as an Ansible task.
+    /// What the subject is busy with inside its stage, such as an Ansible task.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub activity: String,
     pub symptoms: Vec<Observation>,
     pub missing_evidence: Vec<String>,
-    /// The quotas that it needs, or that it lacks room in.
+    /// The quotas that the subject needs, or that it lacks room in.
     pub quotas: Vec<QuotaLine>,
     /// Settings on the subject that could not be used, and limits that it has passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// Conditions, and the platform's own gauges. Empty once it is published.
+    /// Conditions, and the platform's own gauges. Empty once the subject is published.
     #[serde(skip)]
     pub samples: Vec<Sample>,
 }
@@ -131,18 +132,20 @@ impl Subject {
         self.stages.iter().find(|stage| Some(&stage.name) == self.stage.as_ref())
     }
 
+    /// The stages that are done, as a share of all.
     pub fn progress(&self) -> f64 {
         let done = self.stages.iter().filter(|stage| stage.complete == Some(true)).count();
         done as f64 / self.stages.len().max(1) as f64
     }
 
-    /// So far for the current stage, and what it took for one that is done.
+    /// How long the current stage has run so far, or how long a finished one took.
     pub fn seconds_in(&self, stage: &Stage, now: Timestamp) -> Option<i64> {
         let end = if Some(&stage.name) == self.stage.as_ref() { now } else { stage.finished? };
         Some(seconds_between(stage.started?, end))
     }
 }
 
+/// Never negative, as the clocks of two objects may disagree.
 pub fn seconds_between(start: Timestamp, end: Timestamp) -> i64 {
     (end.as_second() - start.as_second()).max(0)
 }
@@ -157,6 +160,7 @@ pub struct Stage {
     pub budget_seconds: u64,
 }
 
+/// A root cause: its entry in the catalogue, the evidence for it, and the next steps with their values filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {
     pub code: Code,
@@ -183,6 +187,7 @@ pub struct NextStep {
     pub command: Option<String>,
 }
 
+/// An object, and what it says.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Observation {
     pub object: String,
@@ -258,21 +263,16 @@ pub struct Report {
 }
 
 impl Report {
-    /// Ignored subjects come last. Among the alarming, the newest incident leads: old wrecks are known already.
+    /// The subjects in the order in which they deserve attention.
     pub fn worst_first(&self) -> Vec<&Subject> {
         let mut subjects: Vec<_> = self.subjects.values().map(|published| &published.subject).collect();
-        subjects.sort_by_key(|it| {
-            let Identity { platform, namespace, name, .. } = &it.identity;
-            (
-                it.ignored,
-                !it.state.is_alarming(),
-                it.long_stuck,
-                it.state,
-                std::cmp::Reverse(it.stuck_since),
-                platform,
-                namespace,
-                name,
-            )
+        subjects.sort_by_key(|subject| {
+            // Ignored subjects come last, and old wrecks after the other incidents, as they are known already.
+            let group = (subject.ignored, !subject.state.is_alarming(), subject.long_stuck, subject.state);
+            // Within a group the newest incident leads, and one whose start is unknown comes last.
+            let newest_first = Reverse(subject.stuck_since);
+            let Identity { platform, namespace, name, .. } = &subject.identity;
+            (group, newest_first, platform, namespace, name)
         });
         subjects
     }

@@ -10,41 +10,66 @@ pub use private::{PrivateValues, before_quoted_object};
 use serde_json::Value;
 
 use super::causes::redact;
+use super::text::is_dns_name;
 
-/// Fields with free text, which may quote a CaaS cluster's variables. A name must stay whole even if it equals one.
+/// Fields with free text, which may quote private values. Those are struck from no other field, since a name must stay
+/// whole even if it equals one of them.
 const PROSE: &[&str] =
     &["message", "note", "error", "errorMessage", "msg", "stderr", "module_stderr", "stdout", "task"];
 
-/// An Event's name can look like a join token, and objects are told apart by these.
+/// Fields that tell objects apart. They are not redacted, although an Event's name can look like a join token.
 const IDENTIFIERS: &[&str] = &["name", "namespace", "uid"];
 
 /// Redacts every text in a document. `private` are the values to strike beside those that patterns find.
 pub fn document(value: &mut Value, private: &[&PrivateValues]) {
-    field("", value, private);
+    redact_field("", value, private);
 }
 
-fn field(name: &str, value: &mut Value, private: &[&PrivateValues]) {
+fn redact_field(name: &str, value: &mut Value, private: &[&PrivateValues]) {
     match value {
-        Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| field(name, value, private)),
-        Value::Array(items) => items.iter_mut().for_each(|item| field(name, item, private)),
-        Value::String(text) if text.is_empty() => {}
-        Value::String(text) if IDENTIFIERS.contains(&name) && crate::core::text::is_dns_name(text) => {}
-        Value::String(text) if redact::is_secret_key(name) => *text = redact::MARK.to_owned(),
-        Value::String(text) => match serde_json::from_str::<Value>(text) {
-            // kopf and clusterd keep JSON in strings, which must stay well formed.
-            Ok(mut inner) if inner.is_object() && !PROSE.contains(&name) => {
-                document(&mut inner, private);
-                *text = inner.to_string();
+        Value::Object(fields) => {
+            for (name, value) in fields {
+                redact_field(name, value, private);
             }
-            _ => *text = prose(text, if PROSE.contains(&name) { private } else { &[] }),
-        },
+        }
+        Value::Array(items) => {
+            for item in items {
+                redact_field(name, item, private);
+            }
+        }
+        Value::String(text) => {
+            let is_identifier = IDENTIFIERS.contains(&name) && is_dns_name(text);
+            if !text.is_empty() && !is_identifier {
+                *text = redact_string(name, text, private);
+            }
+        }
         _ => {}
     }
 }
 
-fn prose(text: &str, private: &[&PrivateValues]) -> String {
+fn redact_string(field_name: &str, text: &str, private: &[&PrivateValues]) -> String {
+    if redact::is_secret_key(field_name) {
+        return redact::MARK.to_owned();
+    }
+    if PROSE.contains(&field_name) {
+        return redact_prose(text, private);
+    }
+    match serde_json::from_str::<Value>(text) {
+        // kopf and clusterd keep JSON in strings, which must stay well formed.
+        Ok(mut embedded) if embedded.is_object() => {
+            document(&mut embedded, private);
+            embedded.to_string()
+        }
+        _ => redact::secrets(text),
+    }
+}
+
+/// Strikes the private values from free text, and then the secrets that patterns find.
+fn redact_prose(text: &str, private: &[&PrivateValues]) -> String {
     let mut text = text.to_owned();
-    private.iter().for_each(|values| values.strike_from(&mut text));
+    for values in private {
+        values.strike_from(&mut text);
+    }
     redact::secrets(&text)
 }
 

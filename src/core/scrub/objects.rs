@@ -7,6 +7,7 @@ use crate::core::facts::Kind;
 use crate::core::facts::kind::BundleFields;
 use crate::core::facts::wire::SETTING_PREFIX;
 
+/// The fields of `metadata` that are kept.
 const METADATA: &[&str] = &[
     "name",
     "namespace",
@@ -20,17 +21,17 @@ const METADATA: &[&str] = &[
     "ownerReferences",
 ];
 
-/// Takes an object that says what kind it is, or a list of such objects. Of an unknown kind no spec is kept.
+/// Prunes an object that says what kind it is, or a list of such objects. Of an unknown kind no spec is kept.
 pub fn prune(object: &mut Value) {
     prune_as(kind_of(object), object);
 }
 
-/// Takes an object of a known kind, or a list of such objects.
+/// Prunes an object of a known kind, or a list of such objects.
 pub fn prune_kind(kind: Kind, object: &mut Value) {
     prune_as(Some(kind), object);
 }
 
-/// For an object, or a reference to one.
+/// The kind of an object, of the items of a list, or of the object that a reference names.
 fn kind_of(object: &Value) -> Option<Kind> {
     let name = object["kind"].as_str()?;
     Kind::find(object["apiVersion"].as_str()?, name.strip_suffix("List").unwrap_or(name))
@@ -55,10 +56,14 @@ fn prune_as(kind: Option<Kind>, object: &mut Value) {
         }
     }
     (kept.prune)(object);
+    cut_quotation_from_event(object);
+}
 
+/// An Event about an object of some kinds can quote that whole object. Anything but such an Event is left as it is.
+fn cut_quotation_from_event(event: &mut Value) {
     let may_quote =
-        kind_of(&object["involvedObject"]).is_some_and(|kind| kind.spec().in_bundle.quoted_in_events);
-    if may_quote && let Some(Value::String(message)) = object.get_mut("message") {
+        kind_of(&event["involvedObject"]).is_some_and(|kind| kind.spec().in_bundle.quoted_in_events);
+    if may_quote && let Some(Value::String(message)) = event.get_mut("message") {
         message.truncate(before_quoted_object(message).len());
     }
 }

@@ -10,15 +10,17 @@ use super::Span;
 use crate::core::judgement::{Platform, Stage};
 use crate::core::registry::Registry;
 
-/// By platform and stage.
+/// Budgets by the name of the platform, and then by that of the stage.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Budgets(BTreeMap<String, BTreeMap<String, Span>>);
 
 impl Budgets {
     pub(super) fn get(&self, platform: &Platform, stage: Stage) -> Option<Duration> {
-        Some(self.0.get(platform.name)?.get(stage.name())?.0)
+        let of_platform = self.0.get(platform.name)?;
+        of_platform.get(stage.name()).map(|span| span.0)
     }
 
+    /// Fails for a platform or a stage that does not exist.
     pub fn check(&self, registry: &Registry) -> Result<()> {
         for (name, stages) in &self.0 {
             let Some(platform) = registry.platform(name) else {

@@ -9,7 +9,7 @@ use crate::core::facts::object::Pairs;
 use crate::core::registry::Registry;
 use crate::core::report::Identity;
 
-/// Matches a subject for which every field that is given does.
+/// A selector. It matches a subject if every field that is given does, and each may hold `*`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Ignore {
@@ -21,22 +21,26 @@ pub struct Ignore {
 
 impl Ignore {
     pub fn matches(&self, subject: &Identity, labels: &Pairs) -> bool {
-        let fits =
+        let field_matches =
             |pattern: &Option<String>, text: &str| pattern.as_ref().is_none_or(|pattern| glob(pattern, text));
-        fits(&self.platform, &subject.platform)
-            && fits(&self.namespace, &subject.namespace)
-            && fits(&self.name, &subject.name)
-            && self
-                .labels
-                .iter()
-                .all(|(key, pattern)| labels.get(key).is_some_and(|value| glob(pattern, value)))
+        let label_matches =
+            |(key, pattern): (&String, &String)| labels.get(key).is_some_and(|value| glob(pattern, value));
+        field_matches(&self.platform, &subject.platform)
+            && field_matches(&self.namespace, &subject.namespace)
+            && field_matches(&self.name, &subject.name)
+            && self.labels.iter().all(label_matches)
     }
 
+    /// Fails for a platform that does not exist, and for a selector with no field.
     pub fn check(&self, registry: &Registry) -> Result<()> {
-        if let Some(name) = self.platform.as_ref().filter(|name| registry.platform(name).is_none()) {
+        if let Some(name) = &self.platform
+            && registry.platform(name).is_none()
+        {
             bail!("`{name}` is not a platform");
         }
-        if [&self.platform, &self.namespace, &self.name].iter().all(|field| field.is_none())
+        if self.platform.is_none()
+            && self.namespace.is_none()
+            && self.name.is_none()
             && self.labels.is_empty()
         {
             bail!("an empty selector would silence everything; give platform, namespace, name or labels");
@@ -45,14 +49,19 @@ impl Ignore {
     }
 }
 
-/// `*` stands for any run of characters.
+/// Whether the whole text matches the pattern, in which `*` stands for any run of characters.
 fn glob(pattern: &str, text: &str) -> bool {
-    let Some((front, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, back) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(front).and_then(|text| text.strip_suffix(back));
-    inner
-        .and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1)))
-        .is_some()
+    let Some((prefix, after_prefix)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, suffix) = after_prefix.rsplit_once('*').unwrap_or(("", after_prefix));
+    let Some(mut rest) = text.strip_prefix(prefix).and_then(|text| text.strip_suffix(suffix)) else {
+        return false;
+    };
+    // The parts between the stars must follow each other in what is left.
+    for part in middle.split('*') {
+        let Some((_, after_part)) = rest.split_once(part) else { return false };
+        rest = after_part;
+    }
+    true
 }
 
 #[cfg(test)]

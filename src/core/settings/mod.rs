@@ -30,8 +30,11 @@ pub struct Settings {
     pub mode: Mode,
     pub budgets: Budgets,
     pub namespace_budgets: BTreeMap<String, Budgets>,
+    /// How long definite evidence must persist before it is the cause of a stage that is within its budget.
     pub definite_after: Duration,
+    /// How long a subject must be degraded before that deserves an alert.
     pub degraded_after: Duration,
+    /// How long a subject must be stuck before it is no longer news.
     pub long_stuck_after: Duration,
     pub ignore: Vec<Ignore>,
     /// Conditions that are normal are exported too.

@@ -1,4 +1,4 @@
-//! Kinds of value that a file and a variable must both be able to give.
+//! Kinds of value that a configuration file and an environment variable must both be able to give.
 
 use std::fmt;
 use std::ops::Deref;
@@ -46,12 +46,14 @@ impl<'de> Deserialize<'de> for Span {
     }
 }
 
-/// One of a few words, in any letter case. The `config` crate's own error does not say which they are.
+/// Reads one of a few words, in any letter case. The `config` crate's own error does not say which they are.
 pub fn choice<'de, D: Deserializer<'de>, T: clap::ValueEnum>(deserializer: D) -> Result<T, D::Error> {
-    T::from_str(&String::deserialize(deserializer)?, true).map_err(|_| {
-        let words = T::value_variants().iter().filter_map(T::to_possible_value);
-        let words: Vec<_> = words.map(|word| word.get_name().to_owned()).collect();
-        D::Error::custom(format!("expected one of: {}", words.join(", ")))
+    let word = String::deserialize(deserializer)?;
+    let ignore_case = true;
+    T::from_str(&word, ignore_case).map_err(|_| {
+        let choices = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names: Vec<_> = choices.map(|choice| choice.get_name().to_owned()).collect();
+        D::Error::custom(format!("expected one of: {}", names.join(", ")))
     })
 }
 
@@ -91,7 +93,7 @@ impl<'de, T: FromStr<Err: fmt::Display>> Deserialize<'de> for List<T> {
     }
 }
 
-/// `:19473` means every interface, as it does to other exporters.
+/// Checks an address to listen on. `:19473` means every interface, as it does to other exporters.
 pub fn listen_address(text: &str) -> anyhow::Result<String> {
     match text.rsplit_once(':') {
         Some((host, port)) if port.parse::<u16>().is_ok() && !host.contains(['/', '@']) => {

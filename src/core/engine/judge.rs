@@ -1,0 +1,185 @@
+//! Judges the subjects that are due, and publishes, keeps or withdraws the verdict of each.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::Engine;
+use super::memory::Memory;
+use super::requests::SubjectRequests;
+use super::verdict::{self, Verdict};
+use crate::core::causes::Code;
+use crate::core::facts::store::Coverage;
+use crate::core::facts::{Key, Object};
+use crate::core::judgement::{Reads, View};
+use crate::core::report::{Published, Subject};
+
+/// The result of judging one key, before the engine has acted on it.
+struct Judgement {
+    /// `None` if the key is that of no subject at present.
+    verdict: Option<Verdict>,
+    /// The subject's memory, brought up to date. It is stored only if the verdict is published.
+    memory: Memory,
+    reads: Reads,
+    top_object: TopObject,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TopObject {
+    Present,
+    /// Its kind has been listed, and it was not there.
+    Gone,
+    /// It is not in the store, but its kind has not been listed, so it may exist.
+    Unknown,
+}
+
+impl Engine {
+    /// Judges every subject whose facts changed or whose time has come.
+    pub fn judge(&mut self, now: Timestamp) {
+        self.dirty.extend(self.index.due(now));
+        for key in std::mem::take(&mut self.dirty) {
+            self.judge_one(&key, now);
+        }
+        if std::mem::take(&mut self.fleet_changed) {
+            let samples = Arc::new(self.fleet_samples(now));
+            self.lock_report().samples = samples;
+        }
+        if let Some(sources) = self.health.take_changed() {
+            self.lock_report().sources = sources;
+        }
+    }
+
+    fn judge_one(&mut self, key: &Key, now: Timestamp) {
+        let published = self.lock_report().subjects.get(key).cloned();
+        let earlier = published.as_ref().map(|published| &published.subject);
+        let Some(judgement) = self.run_judgement(key, earlier, now) else { return };
+
+        let is_blind = self.is_blind(key, &judgement, earlier);
+        let Judgement { verdict, mut memory, reads, top_object } = judgement;
+        if is_blind {
+            self.index.watch(key, reads.topics);
+            // The earlier verdict stands. A subject that has none is listed, in the state `unknown`.
+            if let (Some(verdict), None) = (verdict, earlier) {
+                self.publish(key, Subject { identity: verdict.subject.identity, ..Subject::default() });
+            }
+        } else if let Some(verdict) = verdict {
+            self.index.watch_judged(key, reads.topics, reads.wake);
+            memory.partly_read = reads.unreadable;
+            self.remember(key, memory);
+            self.set_requests(key, verdict.requests);
+            self.publish_if_changed(key, verdict.subject, published.as_deref());
+        } else {
+            // An object that is no subject may become one when something that was read for it changes.
+            let topics = if top_object == TopObject::Present { reads.topics } else { Vec::new() };
+            self.index.watch(key, topics);
+            self.forget_subject(key);
+        }
+    }
+
+    /// Asks the platform for its assessment, and reaches a verdict. `None` if no platform has subjects of this kind.
+    fn run_judgement(&self, key: &Key, earlier: Option<&Subject>, now: Timestamp) -> Option<Judgement> {
+        let (platform, root) = self.registry().root(key.kind)?;
+        let mut view = View::new(&self.store, &self.catalogue, &self.settings, now);
+        let coverage = view.coverage(key.kind, &key.namespace);
+        let object = view.get(key);
+        let top_object = match (object, coverage) {
+            (Some(_), _) => TopObject::Present,
+            (None, Coverage::Complete | Coverage::NotInstalled) => TopObject::Gone,
+            (None, _) => TopObject::Unknown,
+        };
+
+        let mut memory = self.recall(key, object);
+        view.was_ready = memory.was_ready;
+        view.earlier = earlier;
+        view.recalled = memory.last_cause();
+
+        let assessment = object.and_then(|object| (root.assess)(&view, object));
+        let verdict = assessment.map(|assessment| verdict::reach(&view, platform, assessment, &mut memory));
+        Some(Judgement { verdict, memory, reads: view.into_reads(), top_object })
+    }
+
+    /// A copy of the subject's memory. It is blank for a new subject, also for one that reuses an old name.
+    fn recall(&self, key: &Key, top_object: Option<&Object>) -> Memory {
+        match self.memories.get(key) {
+            Some(memory) if top_object.is_none_or(|object| memory.is_about(object)) => memory.clone(),
+            _ => Memory::default(),
+        }
+    }
+
+    /// Whether too little could be read to trust the judgement. Blindness neither raises nor resolves an incident.
+    fn is_blind(&self, key: &Key, judgement: &Judgement, earlier: Option<&Subject>) -> bool {
+        if judgement.verdict.is_none() {
+            let was_subject = earlier.is_some() || self.memories.contains_key(key);
+            return was_subject && judgement.top_object == TopObject::Unknown;
+        }
+        if judgement.reads.stale {
+            return true;
+        }
+        // After a restart, objects that cannot be read are not stale, since this process has never listed them.
+        // An incident from the state file stands if it was judged with those objects.
+        let is_newly_unreadable = judgement.reads.unreadable && !judgement.memory.partly_read;
+        let was_alarming = earlier.is_some_and(|subject| subject.state.is_alarming());
+        is_newly_unreadable && was_alarming && !self.index.has_judged(key)
+    }
+
+    fn remember(&mut self, key: &Key, memory: Memory) {
+        if self.memories.get(key) != Some(&memory) {
+            self.memories.insert(key.clone(), memory);
+            self.memory_changed = true;
+        }
+    }
+
+    fn forget_subject(&mut self, key: &Key) {
+        self.memory_changed |= self.memories.remove(key).is_some();
+        self.set_requests(key, SubjectRequests::default());
+        self.lock_report().subjects.remove(key);
+    }
+
+    fn set_requests(&mut self, key: &Key, requests: SubjectRequests) {
+        for dropped_cluster in self.requests.replace(key, requests) {
+            self.store.set_workload(dropped_cluster, None);
+        }
+    }
+
+    pub(super) fn publish(&mut self, key: &Key, subject: Subject) {
+        let published = Arc::new(Published::new(subject, self.settings.message_label));
+        self.lock_report().subjects.insert(key.clone(), published);
+    }
+
+    fn publish_if_changed(&mut self, key: &Key, subject: Subject, earlier: Option<&Published>) {
+        let fresh = Published::new(subject, self.settings.message_label);
+        if earlier == Some(&fresh) {
+            return;
+        }
+        let earlier = earlier.map(|published| &published.subject);
+        let was_alarming = earlier.is_some_and(|subject| subject.state.is_alarming());
+        if was_alarming || fresh.subject.state.is_alarming() {
+            // The state file holds the verdict of each open incident.
+            self.memory_changed = true;
+            self.log_change(earlier, &fresh.subject);
+        }
+        self.lock_report().subjects.insert(key.clone(), Arc::new(fresh));
+    }
+
+    /// Logs a new state or cause. The verdicts that are reached while the sources load are not news.
+    fn log_change(&self, earlier: Option<&Subject>, subject: &Subject) {
+        let cause = cause_code(subject);
+        let is_same =
+            earlier.is_some_and(|earlier| earlier.state == subject.state && cause_code(earlier) == cause);
+        if is_same || !self.lock_report().loaded {
+            return;
+        }
+        tracing::info!(
+            platform = subject.identity.platform.as_str(),
+            subject = subject.identity.title(),
+            state = subject.state.as_str(),
+            stage = subject.stage.as_deref(),
+            cause = cause.map(Code::as_str),
+            "verdict changed"
+        );
+    }
+}
+
+fn cause_code(subject: &Subject) -> Option<Code> {
+    subject.cause.as_ref().map(|cause| cause.code)
+}
