@@ -1,152 +1,126 @@
-//! The files of the catalogue, built in or a site's, and how each adds to those before it.
+//! How each file of the catalogue adds to those before it: a new cause, a change to a known one, or a known one
+//! on more platforms.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Context, Result, anyhow, bail};
-use serde::Deserialize;
+use anyhow::{Context, Result, bail};
 
 use super::classify::{Pattern, Rule};
-use super::steps::{self, Step, StepEntry};
-use super::{Catalogue, Cause, Code, Owner, Severity, Sharing};
+use super::file::{Entry, File};
+use super::steps::{self, Step};
+use super::{Catalogue, Cause, Owner, Severity, Sharing};
 
-#[derive(Deserialize, Default)]
-#[serde(default, deny_unknown_fields)]
-struct File {
-    steps: BTreeMap<String, Step>,
-    /// For the new causes of this file that name none.
-    platforms: Vec<String>,
-    causes: Vec<Entry>,
+/// Who wrote a causes file.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Author {
+    BuiltIn,
+    Site,
 }
 
-/// A cause as it is written. An entry for a known code replaces only the fields that it gives.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Entry {
-    code: Code,
-    /// A known cause occurs on this entry's platforms too. Patterns and steps that the entry gives are used there
-    /// in place of the cause's own; its `evidence` is added.
-    #[serde(default)]
-    also: bool,
-    meaning: Option<String>,
-    evidence: Option<String>,
-    impact: Option<String>,
-    platforms: Option<Vec<String>>,
-    definite: Option<bool>,
-    owner: Option<Owner>,
-    severity: Option<Severity>,
-    shared_through: Option<Sharing>,
-    from_cloud: Option<bool>,
-    patterns: Option<Vec<String>>,
-    #[serde(default)]
-    extra_patterns: Vec<String>,
-    unless: Option<Vec<String>>,
-    next_steps: Option<Vec<StepEntry>>,
+/// What an entry does to the catalogue.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    NewCause,
+    /// The entry has `also: true`, and its cause is known.
+    MorePlatforms,
+    Override,
 }
 
 impl Catalogue {
-    /// A site's new patterns go in front, so that its narrow ones beat the general ones.
-    pub(super) fn add(&mut self, yaml: &str, of_site: bool) -> Result<()> {
-        let file = crate::core::text::from_yaml::<Option<File>>(yaml)
-            .map_err(|error| anyhow!(error))?
-            .unwrap_or_default();
-        self.shared_steps.extend(file.steps);
-        let known_rules = self.rules.len();
-        for entry in file.causes {
-            let code = entry.code;
-            self.enter(entry, &file.platforms, of_site).with_context(|| format!("cause `{code}`"))?;
+    pub(super) fn add_file(&mut self, file: &File, author: Author) -> Result<()> {
+        self.shared_steps.extend(file.steps.clone());
+        let earlier_rules = self.rules.len();
+        for entry in &file.causes {
+            self.add_entry(entry, file.platforms_of(entry), author)
+                .with_context(|| format!("cause `{}`", entry.code))?;
         }
-        if of_site {
-            self.rules.rotate_left(known_rules);
+        if author == Author::Site {
+            // A site's new rules go in front, so that its narrow patterns beat the general ones.
+            self.rules.rotate_left(earlier_rules);
         }
         Ok(())
     }
 
-    fn enter(&mut self, mut entry: Entry, file_platforms: &[String], of_site: bool) -> Result<()> {
-        let platforms = entry.platforms.clone().unwrap_or_else(|| file_platforms.to_vec());
-        let known = self.causes.iter().position(|cause| cause.code == entry.code);
-        if known.is_none() {
-            self.causes.push(blank(&entry, &platforms)?);
-        }
-        self.enter_patterns(&entry, &platforms, known.is_none(), of_site)?;
-        let steps = entry
-            .next_steps
-            .take()
-            .map(|steps| steps::resolve(steps, &self.shared_steps, &self.registry.placeholders()));
-        let steps = steps.transpose().context("next_steps")?;
-        let index = known.unwrap_or(self.causes.len() - 1);
+    fn add_entry(&mut self, entry: &Entry, platforms: &[String], author: Author) -> Result<()> {
+        let (index, effect) = match self.causes.iter().position(|cause| cause.code == entry.code) {
+            Some(index) if entry.also => (index, Effect::MorePlatforms),
+            Some(index) => (index, Effect::Override),
+            None => {
+                self.causes.push(new_cause(entry, platforms)?);
+                (self.causes.len() - 1, Effect::NewCause)
+            }
+        };
+        self.add_patterns(entry, platforms, effect, author)?;
+        let steps = match &entry.next_steps {
+            Some(written) => {
+                let placeholders = self.registry.placeholders();
+                Some(steps::resolve(written, &self.shared_steps, &placeholders).context("next_steps")?)
+            }
+            None => None,
+        };
+
         let cause = &mut self.causes[index];
-        if entry.also && known.is_some() {
-            widen(cause, entry, &platforms, steps);
+        if effect == Effect::MorePlatforms {
+            add_platforms(cause, entry, platforms, steps);
             return Ok(());
         }
-        cause.meaning = entry.meaning.unwrap_or_else(|| cause.meaning.clone());
-        cause.evidence = entry.evidence.or(cause.evidence.take());
-        cause.impact = entry.impact.or(cause.impact.take());
-        cause.platforms = entry.platforms.unwrap_or_else(|| cause.platforms.clone());
-        cause.definite = entry.definite.unwrap_or(cause.definite);
-        cause.owner = entry.owner.unwrap_or(cause.owner);
-        cause.severity = entry.severity.or(cause.severity);
-        cause.shared_through = entry.shared_through.unwrap_or(cause.shared_through);
-        cause.from_cloud = entry.from_cloud.unwrap_or(cause.from_cloud);
-        cause.steps = steps.unwrap_or_else(|| cause.steps.clone());
+        set_fields(cause, entry, steps);
         if cause.owner == Owner::Tenant && cause.severity == Some(Severity::Critical) {
             bail!("a tenant's fault is never critical; set `owner: operator` too");
         }
         Ok(())
     }
 
-    fn enter_patterns(
+    fn add_patterns(
         &mut self,
         entry: &Entry,
         platforms: &[String],
-        is_new: bool,
-        of_site: bool,
+        effect: Effect,
+        author: Author,
     ) -> Result<()> {
-        let one = |text: &String| if of_site { Pattern::checked(text) } else { Ok(Pattern::new(text)) };
-        let all = |texts: &[String]| texts.iter().map(one).collect::<Result<Vec<_>>>();
-        let patterns = entry.patterns.as_deref().map(all).transpose().context("patterns")?;
-        let unless = entry.unless.as_deref().map(all).transpose().context("unless")?;
-        let extra = all(&entry.extra_patterns).context("extra_patterns")?;
-        let mut known = self.rules.iter_mut().filter(|rule| rule.code == entry.code);
-        if is_new || entry.also && patterns.is_some() {
-            let (patterns, unless) =
-                ([patterns.unwrap_or_default(), extra].concat(), unless.unwrap_or_default());
-            self.rules.push(Rule { code: entry.code, platforms: platforms.to_vec(), patterns, unless });
-        } else if entry.also {
-            if let Some(rule) = known.next().filter(|rule| !rule.platforms.is_empty()) {
-                rule.platforms.extend_from_slice(platforms);
+        let patterns =
+            read_patterns(entry.patterns.as_deref().unwrap_or_default(), author).context("patterns")?;
+        let unless = read_patterns(entry.unless.as_deref().unwrap_or_default(), author).context("unless")?;
+        let extra = read_patterns(&entry.extra_patterns, author).context("extra_patterns")?;
+
+        let mut known_rules = self.rules.iter_mut().filter(|rule| rule.code == entry.code);
+        match effect {
+            // With no patterns of its own, the entry has the cause's first rule apply on its platforms too.
+            Effect::MorePlatforms if entry.patterns.is_none() => {
+                if let Some(rule) = known_rules.next()
+                    && !rule.platforms.is_empty()
+                {
+                    rule.platforms.extend_from_slice(platforms);
+                }
             }
-        } else {
-            for rule in known {
-                rule.patterns = [patterns.as_deref().unwrap_or(&rule.patterns), &extra].concat();
-                rule.unless = unless.clone().unwrap_or_else(|| rule.unless.clone());
+            Effect::NewCause | Effect::MorePlatforms => {
+                let patterns = [patterns, extra].concat();
+                self.rules.push(Rule { code: entry.code, platforms: platforms.to_vec(), patterns, unless });
+            }
+            Effect::Override => {
+                for rule in known_rules {
+                    if entry.patterns.is_some() {
+                        rule.patterns.clone_from(&patterns);
+                    }
+                    rule.patterns.extend_from_slice(&extra);
+                    if entry.unless.is_some() {
+                        rule.unless.clone_from(&unless);
+                    }
+                }
             }
         }
         Ok(())
     }
 }
 
-fn widen(cause: &mut Cause, entry: Entry, platforms: &[String], steps: Option<Vec<Step>>) {
-    if let Some(mut steps) = steps {
-        let pin = |steps: &mut [Step], to: &[String]| {
-            steps.iter_mut().filter(|step| step.only.is_empty()).for_each(|step| step.only = to.to_vec());
-        };
-        pin(&mut cause.steps, &cause.platforms);
-        pin(&mut steps, platforms);
-        cause.steps.extend(steps);
-    }
-    if !cause.platforms.is_empty() {
-        cause.platforms.extend_from_slice(platforms);
-    }
-    if let (Some(known), Some(more)) = (&mut cause.evidence, entry.evidence) {
-        known.extend(["\n\n", &more]);
+fn read_patterns(texts: &[String], author: Author) -> Result<Vec<Pattern>> {
+    match author {
+        Author::BuiltIn => Ok(texts.iter().map(|text| Pattern::lazy(text)).collect()),
+        Author::Site => texts.iter().map(|text| Pattern::checked(text)).collect(),
     }
 }
 
-fn blank(entry: &Entry, platforms: &[String]) -> Result<Cause> {
-    let code = entry.code.as_str();
-    let word = |char: char| char.is_ascii_lowercase() || char.is_ascii_digit() || char == '_';
-    if !code.starts_with(|first: char| first.is_ascii_lowercase()) || !code.chars().all(word) {
+/// A cause with the entry's required fields, and the defaults of the others.
+fn new_cause(entry: &Entry, platforms: &[String]) -> Result<Cause> {
+    if !is_valid_code(entry.code.as_str()) {
         bail!("a code is made of lower-case letters, digits and underscores, and starts with a letter");
     }
     let (Some(meaning), Some(owner), Some(_)) = (&entry.meaning, entry.owner, &entry.next_steps) else {
@@ -165,4 +139,54 @@ fn blank(entry: &Entry, platforms: &[String]) -> Result<Cause> {
         steps: Vec::new(),
         from_cloud: false,
     })
+}
+
+fn is_valid_code(code: &str) -> bool {
+    code.starts_with(|first: char| first.is_ascii_lowercase())
+        && code.chars().all(|char| char.is_ascii_lowercase() || char.is_ascii_digit() || char == '_')
+}
+
+/// Replaces the fields that the entry gives.
+fn set_fields(cause: &mut Cause, entry: &Entry, steps: Option<Vec<Step>>) {
+    fn set<T>(field: &mut T, given: Option<T>) {
+        if let Some(value) = given {
+            *field = value;
+        }
+    }
+    set(&mut cause.meaning, entry.meaning.clone());
+    set(&mut cause.evidence, entry.evidence.clone().map(Some));
+    set(&mut cause.impact, entry.impact.clone().map(Some));
+    set(&mut cause.platforms, entry.platforms.clone());
+    set(&mut cause.definite, entry.definite);
+    set(&mut cause.owner, entry.owner);
+    set(&mut cause.severity, entry.severity.map(Some));
+    set(&mut cause.shared_through, entry.shared_through);
+    set(&mut cause.from_cloud, entry.from_cloud);
+    set(&mut cause.steps, steps);
+}
+
+/// Makes a known cause occur on `platforms` too, with the entry's steps there in place of its own.
+fn add_platforms(cause: &mut Cause, entry: &Entry, platforms: &[String], steps: Option<Vec<Step>>) {
+    if let Some(mut steps) = steps {
+        restrict_steps(&mut cause.steps, &cause.platforms);
+        restrict_steps(&mut steps, platforms);
+        cause.steps.extend(steps);
+    }
+    // A cause that names no platform occurs on all of them already.
+    if !cause.platforms.is_empty() {
+        cause.platforms.extend_from_slice(platforms);
+    }
+    if let (Some(evidence), Some(more)) = (&mut cause.evidence, &entry.evidence) {
+        evidence.push_str("\n\n");
+        evidence.push_str(more);
+    }
+}
+
+/// Restricts the steps that are for all platforms to these platforms.
+fn restrict_steps(steps: &mut [Step], platforms: &[String]) {
+    for step in steps {
+        if step.only.is_empty() {
+            step.only = platforms.to_vec();
+        }
+    }
 }

@@ -1,27 +1,35 @@
-//! The catalogue of causes: what each means, how its text is told, and what to do about it.
+//! The catalogue of causes: what each means, which error texts show it, and what to do about it.
 
-pub mod classify;
+mod classify;
 mod code;
 pub mod codes;
-pub mod entries;
+mod entries;
+mod examples;
+pub mod file;
 mod placeholder;
 pub mod placeholders;
 pub mod redact;
 pub mod steps;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
-
-use super::registry::Registry;
 pub use classify::ErrorSource;
 pub use code::Code;
 pub(crate) use code::declare_codes;
 pub use codes::UNKNOWN;
 pub(crate) use placeholder::declare_placeholders;
 pub use placeholder::{Placeholder, Values};
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use super::registry::Registry;
+use super::text;
+use classify::Rule;
+use entries::Author;
+use file::File;
 use steps::Step;
 
 /// A file of the built-in catalogue.
@@ -32,9 +40,10 @@ pub struct CatalogueFile {
     pub text: &'static str,
 }
 
-/// Who can put it right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Who can fix a cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Owner {
     Operator,
     Tenant,
@@ -42,15 +51,13 @@ pub enum Owner {
 
 impl Owner {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Owner::Operator => "operator",
-            Owner::Tenant => "tenant",
-        }
+        self.into()
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Severity {
     Critical,
     Warning,
@@ -59,19 +66,15 @@ pub enum Severity {
 
 impl Severity {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Severity::Critical => "critical",
-            Severity::Warning => "warning",
-            Severity::Info => "info",
-        }
+        self.into()
     }
 }
 
-/// What several subjects can have this cause through.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+/// What the subjects that one fault holds up have in common. It gives the label `scope`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Sharing {
-    #[default]
+    /// The fault is one subject's own.
     Subject,
     Project,
     Cloud,
@@ -82,10 +85,11 @@ pub enum Sharing {
 pub struct Cause {
     pub code: Code,
     pub meaning: String,
-    /// For its runbook: how it is seen, and what it costs.
+    /// For the runbook: how the cause is seen.
     pub evidence: Option<String>,
+    /// For the runbook: what the cause costs.
     pub impact: Option<String>,
-    /// Those that it occurs on; empty for all.
+    /// The platforms that it occurs on. Empty for all.
     pub platforms: Vec<String>,
     /// Waiting will not cure it.
     pub definite: bool,
@@ -93,14 +97,19 @@ pub struct Cause {
     pub severity: Option<Severity>,
     pub shared_through: Sharing,
     pub steps: Vec<Step>,
-    /// Its patterns apply only to what a cloud said.
+    /// Its patterns apply only to what a cloud answered.
     pub from_cloud: bool,
 }
 
 impl Cause {
     pub fn occurs_on(&self, platform: &str) -> bool {
-        self.platforms.is_empty() || self.platforms.iter().any(|name| name == platform)
+        is_among(platform, &self.platforms)
     }
+}
+
+/// Throughout the catalogue, an empty list of platforms stands for all.
+fn is_among(platform: &str, platforms: &[String]) -> bool {
+    platforms.is_empty() || platforms.iter().any(|name| name == platform)
 }
 
 #[derive(Clone, Debug)]
@@ -108,31 +117,49 @@ pub struct Catalogue {
     registry: &'static Registry,
     causes: Vec<Cause>,
     /// In the order in which they are tried.
-    pub rules: Vec<classify::Rule>,
+    rules: Vec<Rule>,
     shared_steps: BTreeMap<String, Step>,
 }
 
 impl Catalogue {
-    /// The built-in entries, then a site's files.
-    pub fn load(registry: &'static Registry, extra_files: &[PathBuf]) -> Result<Self> {
-        let mut catalogue =
-            Self { registry, causes: Vec::new(), rules: Vec::new(), shared_steps: BTreeMap::new() };
-        for CatalogueFile { name, text, .. } in registry.catalogue_files() {
-            catalogue.add(text, false).with_context(|| format!("built-in catalogue {name}"))?;
+    /// The built-in entries, then a site's files. The site's examples must hold with all its files in place.
+    pub fn load(registry: &'static Registry, site_files: &[PathBuf]) -> Result<Self> {
+        let mut catalogue = Self::built_in(registry)?;
+        let name = |path: &Path| format!("causes file {}", path.display());
+        let mut added = Vec::new();
+        for path in site_files {
+            added.push(catalogue.read_site_file(path).with_context(|| name(path))?);
         }
-        if let Some(code) = registry.codes().find(|code| catalogue.get(*code).is_none()) {
-            anyhow::bail!("the built-in catalogue has no cause `{code}`");
-        }
-        for path in extra_files {
-            let text = crate::core::text::read_settings(path);
-            (text.map_err(anyhow::Error::from).and_then(|text| catalogue.add_site_file(&text)))
-                .with_context(|| format!("causes file {}", path.display()))?;
+        for (path, file) in site_files.iter().zip(&added) {
+            catalogue.check_examples(file).with_context(|| name(path))?;
         }
         Ok(catalogue)
     }
 
-    pub fn add_site_file(&mut self, text: &str) -> Result<()> {
-        self.add(text, true)
+    fn built_in(registry: &'static Registry) -> Result<Self> {
+        let mut catalogue =
+            Self { registry, causes: Vec::new(), rules: Vec::new(), shared_steps: BTreeMap::new() };
+        for CatalogueFile { name, text, .. } in registry.catalogue_files() {
+            File::parse(text)
+                .and_then(|file| catalogue.add_file(&file, Author::BuiltIn))
+                .with_context(|| format!("built-in catalogue {name}"))?;
+        }
+        if let Some(code) = registry.codes().find(|code| catalogue.get(*code).is_none()) {
+            bail!("the built-in catalogue has no cause `{code}`");
+        }
+        Ok(catalogue)
+    }
+
+    fn read_site_file(&mut self, path: &Path) -> Result<File> {
+        let file = File::parse(&text::read_settings(path)?)?;
+        self.add_file(&file, Author::Site)?;
+        Ok(file)
+    }
+
+    /// Adds a site's file from a bundle. Its examples are not checked, so that the bundle still opens in a release
+    /// whose built-in patterns differ.
+    pub fn add_site_file(&mut self, yaml: &str) -> Result<()> {
+        self.add_file(&File::parse(yaml)?, Author::Site)
     }
 
     pub fn registry(&self) -> &'static Registry {

@@ -10,14 +10,19 @@ use crate::core::text::pattern;
 const MAX_MESSAGE: usize = 1500;
 const MAX_LABEL: usize = 300;
 
+/// How the names of fields end whose values are secrets.
 const SECRET_KEY: &str = r"(?:password|passwd|passphrase|secret|token|(?:api|private|access|secret|certificate)[-_]?key|key-data|admin_?pass|(?:ipmi|redfish|drac|ilo|irmc)_username)";
 
+/// Stands in for a secret.
 pub const MARK: &str = "[redacted]";
 
+/// Patterns, each with its replacement, in the order in which they are applied.
 type Rules = Lazy<Vec<(Regex, &'static str)>>;
 
+/// Compiles rules, in whose patterns the word `SECRET_KEY` stands for that constant.
 fn rules(list: &[(&str, &'static str)]) -> Vec<(Regex, &'static str)> {
-    list.iter().map(|(text, with)| (pattern(&text.replace("SECRET_KEY", SECRET_KEY)), *with)).collect()
+    let compile = |source: &str| pattern(&source.replace("SECRET_KEY", SECRET_KEY));
+    list.iter().map(|(source, replacement)| (compile(source), *replacement)).collect()
 }
 
 static SECRETS: Rules = Lazy::new(|| {
@@ -52,6 +57,7 @@ static SECRETS: Rules = Lazy::new(|| {
     ])
 });
 
+/// What differs between two tries that fail alike: request IDs, times, local ports and back-off delays.
 static VOLATILE: Rules = Lazy::new(|| {
     rules(&[
         (r" ?\(Request-ID: [^)]*\)", ""),
@@ -73,37 +79,42 @@ static BOILERPLATE: Rules = Lazy::new(|| {
     )])
 });
 
+/// A terminal's escape sequences, such as those for colours.
 static ESCAPES: Lazy<Regex> = Lazy::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
 
-fn apply(rules: &Rules, text: String) -> String {
-    rules.iter().fold(text, |text, (pattern, with)| match pattern.replace_all(&text, *with) {
-        Cow::Owned(changed) => changed,
-        Cow::Borrowed(_) => text,
-    })
+fn apply(rules: &Rules, mut text: String) -> String {
+    for (pattern, replacement) in rules.iter() {
+        if let Cow::Owned(changed) = pattern.replace_all(&text, *replacement) {
+            text = changed;
+        }
+    }
+    text
 }
 
 pub fn without_colour(text: &str) -> Cow<'_, str> {
     ESCAPES.replace_all(text, "")
 }
 
-/// Whether it could steer a terminal or reverse the text.
-pub fn steers(char: char) -> bool {
+/// Whether the character could control a terminal, or reverse the direction of the text.
+pub(super) fn is_control(char: char) -> bool {
     char.is_control() || matches!(char, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// One line with nothing that steers.
+/// The text as one line, with single spaces and no control characters.
 pub fn printable(text: &str) -> String {
     let text = without_colour(text);
-    let words = text.split(|char: char| char.is_whitespace() || steers(char)).filter(|word| !word.is_empty());
+    let words =
+        text.split(|char: char| char.is_whitespace() || is_control(char)).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// Text as it may be shown anywhere.
+/// Text as it may be shown anywhere: printable, with no secret, the same for each retry, and of bounded length.
 pub fn clean(text: &str) -> String {
     if text.is_empty() {
         return String::new();
     }
-    shorten(apply(&VOLATILE, apply(&SECRETS, printable(text))), MAX_MESSAGE)
+    let without_secrets = apply(&SECRETS, printable(text));
+    shorten(apply(&VOLATILE, without_secrets), MAX_MESSAGE)
 }
 
 /// Whether the value of a field of this name is a secret.
@@ -126,7 +137,7 @@ pub fn secrets(text: &str) -> String {
     if holds_secret(&in_place) { apply(&SECRETS, printable(&in_place)) } else { in_place }
 }
 
-/// Clean text, short enough for a label.
+/// Shortens text that has been through [`clean`] to the length of a label.
 pub fn label(clean: &str) -> String {
     if clean.chars().count() <= MAX_LABEL {
         clean.to_owned()
@@ -141,9 +152,11 @@ fn shorten(text: String, max: usize) -> String {
     if length <= max {
         return text;
     }
-    let front = max / 3;
-    let back = text.chars().skip(length - (max - front - 1));
-    text.chars().take(front).chain(['…']).chain(back).collect()
+    let front_length = max / 3;
+    let back_length = max - front_length - 1;
+    let front = text.chars().take(front_length);
+    let back = text.chars().skip(length - back_length);
+    front.chain(['…']).chain(back).collect()
 }
 
 #[cfg(test)]

@@ -2,32 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use once_cell::sync::Lazy;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::{Placeholder, Values};
+use super::{Placeholder, Values, is_among, redact};
+use crate::core::text::pattern;
 
-/// Braces after `%`, `$` or another brace, and anything but a plain word in them, belong to the command.
-static PLACEHOLDER: Lazy<Regex> = Lazy::new(|| Regex::new(r"([%$]?)\{([a-z_]+)\}").expect("a valid pattern"));
+/// A plain word in braces. After `%` or `$` it belongs to the command, and is no placeholder.
+static BRACED_WORD: Lazy<Regex> = Lazy::new(|| pattern(r"(?P<sigil>[%$])?\{(?P<name>[a-z_]+)\}"));
 
-#[derive(Clone, Debug, Deserialize)]
+/// The most characters of one value that are put into a command.
+const MAX_WORD: usize = 300;
+
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub say: String,
     pub run: Option<String>,
-    /// It puts the fault right, where other steps only look.
+    /// The step fixes the fault, where other steps only look.
     #[serde(default)]
     pub mends: bool,
-    /// The platforms that it is for; empty for all.
+    /// The platforms that the step is for. Empty for all.
     #[serde(default)]
     pub only: Vec<String>,
 }
 
+/// A step as it is written under `next_steps`. With `use` it starts from a shared step, and replaces the fields that
+/// it gives.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct StepEntry {
+pub struct StepEntry {
     r#use: Option<String>,
     say: Option<String>,
     run: Option<String>,
@@ -35,28 +41,47 @@ pub(super) struct StepEntry {
     only: Option<Vec<String>>,
 }
 
+/// A part of a step's sentence or command.
 pub enum Piece<'a> {
     Text(&'a str),
+    /// The name between the braces.
     Placeholder(&'a str),
 }
 
+/// Splits a sentence or a command at its placeholders.
 pub fn pieces(template: &str) -> Vec<Piece<'_>> {
-    let (mut pieces, mut done) = (Vec::new(), 0);
-    for found in PLACEHOLDER.captures_iter(template).filter(|found| found[1].is_empty()) {
-        if let (Some(whole), Some(name)) = (found.get(0), found.get(2)) {
-            pieces.extend([Piece::Text(&template[done..whole.start()]), Piece::Placeholder(name.as_str())]);
-            done = whole.end();
+    let mut pieces = Vec::new();
+    let mut text_start = 0;
+    for groups in BRACED_WORD.captures_iter(template) {
+        if let (None, Some(name)) = (groups.name("sigil"), groups.name("name")) {
+            let whole = groups.get_match();
+            pieces.push(Piece::Text(&template[text_start..whole.start()]));
+            pieces.push(Piece::Placeholder(name.as_str()));
+            text_start = whole.end();
         }
     }
-    pieces.push(Piece::Text(&template[done..]));
+    pieces.push(Piece::Text(&template[text_start..]));
     pieces
+}
+
+/// `None` if a placeholder of the template has no value.
+fn fill(template: &str, values: &Values) -> Option<String> {
+    let mut filled = String::new();
+    for piece in pieces(template) {
+        filled.push_str(match piece {
+            Piece::Text(text) => text,
+            Piece::Placeholder(name) => values.named(name)?,
+        });
+    }
+    Some(filled)
 }
 
 impl Step {
     pub fn applies_to(&self, platform: &str) -> bool {
-        self.only.is_empty() || self.only.iter().any(|only| only == platform)
+        is_among(platform, &self.only)
     }
 
+    /// The names of the placeholders in the sentence and the command.
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         let templates = std::iter::once(&self.say).chain(&self.run);
         templates.flat_map(|template| pieces(template)).filter_map(|piece| match piece {
@@ -65,58 +90,80 @@ impl Step {
         })
     }
 
-    /// The sentence and the command. A step that needs a value that is not known is left out.
+    /// The sentence and the command, filled in. `None` if the step needs a value that is not known.
     pub fn render(&self, values: &Values) -> Option<(String, Option<String>)> {
-        let fill = |template: &str| -> Option<String> {
-            let piece = |piece| match piece {
-                Piece::Text(text) => Some(text),
-                Piece::Placeholder(name) => values.named(name),
-            };
-            pieces(template).into_iter().map(piece).collect()
-        };
         let command = match &self.run {
-            Some(run) => Some(fill(run)?),
+            Some(run) => Some(fill(run, values)?),
             None => None,
         };
-        Some((fill(&self.say)?, command))
+        Some((fill(&self.say, values)?, command))
+    }
+
+    fn check_placeholders(&self, known: &[Placeholder]) -> Result<()> {
+        let known: Vec<_> = known.iter().map(|placeholder| placeholder.name).collect();
+        if let Some(name) = self.placeholders().find(|name| !known.contains(name)) {
+            bail!("`{{{name}}}` is not a placeholder; these are: {}", known.join(", "));
+        }
+        Ok(())
     }
 }
 
+impl StepEntry {
+    fn to_step(&self, shared: &BTreeMap<String, Step>) -> Result<Step> {
+        let base = match (&self.r#use, &self.say) {
+            (Some(name), _) => {
+                shared.get(name).cloned().with_context(|| format!("no shared step is named `{name}`"))?
+            }
+            (None, Some(_)) => Step::default(),
+            (None, None) => bail!("a step needs `say` or `use`"),
+        };
+        Ok(Step {
+            say: self.say.clone().unwrap_or(base.say),
+            run: self.run.clone().or(base.run),
+            mends: self.mends.unwrap_or(base.mends),
+            only: self.only.clone().unwrap_or(base.only),
+        })
+    }
+}
+
+/// Turns a cause's `next_steps` into whole steps, and checks their placeholders.
 pub(super) fn resolve(
-    entries: Vec<StepEntry>,
+    entries: &[StepEntry],
     shared: &BTreeMap<String, Step>,
     placeholders: &[Placeholder],
 ) -> Result<Vec<Step>> {
     if entries.is_empty() {
         bail!("give at least one step");
     }
-    let one = |entry: StepEntry| {
-        let mut step = match (&entry.r#use, &entry.say) {
-            (Some(name), _) => match shared.get(name) {
-                Some(step) => step.clone(),
-                None => bail!("no shared step is named `{name}`"),
-            },
-            (None, Some(_)) => Step { say: String::new(), run: None, mends: false, only: Vec::new() },
-            (None, None) => bail!("a step needs `say` or `use`"),
-        };
-        step.say = entry.say.unwrap_or(step.say);
-        step.run = entry.run.or(step.run);
-        step.mends = entry.mends.unwrap_or(step.mends);
-        step.only = entry.only.unwrap_or(step.only);
-        if let Some(name) =
-            step.placeholders().find(|name| placeholders.iter().all(|known| known.name != *name))
-        {
-            let known: Vec<_> = placeholders.iter().map(|known| known.name).collect();
-            bail!("`{{{name}}}` is not a placeholder; these are: {}", known.join(", "));
-        }
-        Ok(step)
-    };
-    entries.into_iter().map(one).collect()
+    let mut steps = Vec::with_capacity(entries.len());
+    for entry in entries {
+        let step = entry.to_step(shared)?;
+        step.check_placeholders(placeholders)?;
+        steps.push(step);
+    }
+    Ok(steps)
 }
 
 /// `value` as one word of a shell command, whatever it holds.
 pub fn shell_word(value: &str) -> String {
-    let plain = |char: char| char.is_ascii_alphanumeric() || "-_./:=@,+".contains(char);
-    let value: String = value.chars().filter(|char| !super::redact::steers(*char)).take(300).collect();
-    if value.chars().all(plain) { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
+    let is_plain = |char: char| char.is_ascii_alphanumeric() || "-_./:=@,+".contains(char);
+    let value: String = value.chars().filter(|char| !redact::is_control(*char)).take(MAX_WORD).collect();
+    if value.chars().all(is_plain) { value } else { format!("'{}'", value.replace('\'', r"'\''")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::causes::placeholders::SERVER_ID;
+
+    #[test]
+    fn a_step_is_left_out_until_its_values_are_known() {
+        let run = Some("curl -w %{code} {server_id} {.a}".to_owned());
+        let step = Step { say: "Look".to_owned(), run, ..Step::default() };
+        let mut values = Values::default();
+        assert_eq!(step.render(&values), None);
+
+        values.set(SERVER_ID, "a'; reboot");
+        assert_eq!(step.render(&values).unwrap().1.unwrap(), r"curl -w %{code} 'a'\''; reboot' {.a}");
+    }
 }

@@ -19,6 +19,8 @@ causes:
     also: true
     evidence: On CaaS, the operator's Deployment exists and `clusters.caas.azimuth.stackhpc.com` is not served. The operator registers its CRDs as it starts, and exits if it cannot. It is then the subject itself.
     patterns: [error applying CRD]
+    examples:
+      - text: error applying CRD clusters.caas.azimuth.stackhpc.com - exiting
     next_steps:
       - say: Read why the operator could not register its CRDs
         run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=20
@@ -42,6 +44,13 @@ causes:
   - code: quota_exceeded
     also: true
     evidence: On CaaS, the cloud's answer is in the Ansible task that ended the run, usually as OpenTofu's error. The same holds for the cloud's other causes.
+    examples:
+      - text: 'Error: Error creating OpenStack server: Expected HTTP response code [200 202] when accessing [POST https://nova.example.org/v2.1/servers], but got 403 instead: {"forbidden": {"code": 403, "message": "Quota exceeded for cores: Requested 8, but already used 30 of 32 cores"}}'
+        detail: cores
+      - text: 'Error: Error creating openstack_networking_floatingip_v2: got 409 instead: {"NeutronError": {"type": "OverQuota", "message": "Quota exceeded for resources: [''floatingip'']."}}'
+        detail: floatingip
+      - text: 'got 413 instead: VolumeLimitExceeded: Maximum number of volumes allowed (10) exceeded for quota ''volumes''.'
+        detail: volumes
     next_steps:
       - say: Raise the quota, as an admin. {quota_usage}
         run: '{quota_command}'
@@ -53,6 +62,8 @@ causes:
 
   - code: no_valid_host
     also: true
+    examples:
+      - text: 'Error in creating the server. Compute service reports fault: No valid host was found.'
     next_steps:
       - say: Find the server that is in ERROR, and the flavor that it asked for
         run: openstack server list --status ERROR --long
@@ -92,6 +103,8 @@ causes:
 
   - code: image_not_found
     also: true
+    examples:
+      - text: '{"badRequest": {"code": 400, "message": "Image 5e1f could not be found."}}'
     next_steps:
       - say: List the images that the project can use
         run: openstack image list --status active
@@ -146,6 +159,9 @@ causes:
     patterns:
       - '(?s)Error acquiring the state lock.*?\bID: +(?P<detail>[0-9a-f-]{36})'
       - Error acquiring the state lock
+    examples:
+      - text: 'Error: Error acquiring the state lock Error message: the state is already locked Lock Info: ID:        3f0c1a52-7be4-90d1-55aa-0c6de2f4b817 Operation: OperationTypeApply'
+        detail: '3f0c1a52-7be4-90d1-55aa-0c6de2f4b817'
     next_steps:
       - say: Check that no Job of this cluster is running
         run: kubectl -n {resource_namespace} get jobs -l azimuth-caas-cluster={resource_name}
@@ -161,6 +177,9 @@ causes:
       - '(?s)SSL exception connecting to https://(?P<detail>[^/:\s]+).*CERTIFICATE_VERIFY_FAILED'
     unless: &kubernetes_api
       - ':6443|/apis/[a-z0-9.-]+/v[0-9]|/api/v1/namespaces'
+    examples:
+      - text: 'Error: Error creating OpenStack compute client: Post "https://keystone.example.org:5000/v3/auth/tokens": tls: failed to verify certificate: x509: certificate signed by unknown authority'
+        detail: keystone.example.org
     next_steps:
       - say: Put the CA that issued the cloud's certificate in the key cacert of the Secret {secret}, or in the operator's trust bundle
         mends: true
@@ -173,6 +192,11 @@ causes:
       - '(?s)OpenStack.*"https?://(?P<detail>[^/:"\\]+).*(?:dial tcp|TLS handshake timeout)'
       - '(?s)accessing \[[[:word:]]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
     unless: *kubernetes_api
+    examples:
+      - text: 'Error: Error creating OpenStack compute client: Post "https://keystone.example.org:5000/v3/auth/tokens": dial tcp 192.0.2.5:5000: connect: connection refused'
+        detail: keystone.example.org
+      - text: 'Error: Expected HTTP response code [200] when accessing [GET https://net.example/v2.0/networks], but got 503 instead'
+        detail: net.example
     next_steps:
       - say: Check that the OpenStack service behind the URL in the error is up, and that pods of the management cluster can reach it
         mends: true
@@ -186,6 +210,10 @@ causes:
       - '(?s)accessing \[[[:word:]]+ https?://.*but got 401'
     unless:
       - Authentication failed for '|(?i:\bssh\b|ldap|kerberos|sasl)
+    examples:
+      - text: 'Error: Error creating OpenStack networking client: Authentication failed'
+      - text: 'Could not find Application Credential: 0d4b. (HTTP 404)'
+      - text: 'Error: Expected HTTP response code [201] when accessing [POST https://id.example/v3/auth/tokens], but got 401 instead'
     next_steps:
       - say: See whether the application credential az-caas-{resource_name} still exists, as the user who made the platform
         run: openstack application credential list
@@ -200,6 +228,8 @@ causes:
     also: true
     patterns:
       - PolicyNotAuthorized|disallowed by policy|Policy does not allow|Policy doesn.t allow
+    examples:
+      - text: '{"NeutronError": {"type": "PolicyNotAuthorized", "message": "rule:create_floatingip is disallowed by policy"}}'
     next_steps:
       - say: Grant the role that the request needs, then put a new application credential in the Secret {secret}, as an old one keeps its old roles
         mends: true
@@ -213,6 +243,9 @@ causes:
     owner: operator
     patterns:
       - error creating blazar lease|Not enough credits|Lease is in Error state|Lease \S+ is not active
+    examples:
+      - text: error creating blazar lease - Not enough hosts available
+      - text: Lease caas-desk is not active.
     next_steps:
       - say: Look at the Lease
         run: kubectl -n {resource_namespace} get leases.scheduling.azimuth.stackhpc.com
@@ -229,6 +262,8 @@ causes:
     owner: operator
     patterns:
       - '^FailedCreate: '
+    examples:
+      - text: 'FailedCreate: Error creating: pods "desk-create-b7k2q-x4m9z" is forbidden: exceeded quota: pods, requested: pods=1'
     next_steps:
       - say: Restore or mend what the error names. It is then tried again by itself
         mends: true
@@ -244,6 +279,8 @@ causes:
     owner: operator
     patterns:
       - '^FailedScheduling: '
+    examples:
+      - text: 'FailedScheduling: 0/3 nodes are available: 3 Insufficient memory.'
     next_steps:
       - say: See what the nodes have left, and their taints
         run: kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
@@ -258,6 +295,8 @@ causes:
     owner: operator
     patterns:
       - '^(?:Failed|BackOff|InspectFailed): .*(?:pull(?:ing)? image|ErrImagePull|ImagePullBackOff|InvalidImageName)'
+    examples:
+      - text: 'BackOff: Back-off pulling image "registry.example.org/runner:1"'
     next_steps:
       - say: Read the registry's answer in the pod's Events
         run: kubectl -n {resource_namespace} describe pod {pod_name}
@@ -273,6 +312,9 @@ causes:
     owner: operator
     patterns:
       - '^FailedMount: .*secrets? "(?P<detail>[^"]+)" not found'
+    examples:
+      - text: 'FailedMount: MountVolume.SetUp failed for volume "cloudcreds" : secret "desk-credential" not found'
+        detail: desk-credential
     next_steps:
       - say: Check that the Secret is missing
         run: kubectl -n {resource_namespace} get secret {secret}
@@ -327,6 +369,9 @@ causes:
       - 'Timeout when waiting for (?:search string .* in )?\S+:[0-9]+'
     unless:
       - ':[0-9]+ to (?:stop|drain)'
+    examples:
+      - text: 'timed out waiting for ping module test: Failed to connect to the host via ssh: Connection timed out'
+      - text: Timeout when waiting for search string OpenSSH in 192.0.2.14:22
     next_steps:
       - say: Check that the server runs and has its floating IP, then read its console log
         run: openstack server list --name {resource_name}
@@ -372,3 +417,15 @@ causes:
       - say: Give stagewatch the evidence that it lists as not available, and ask again
         run: stagewatch explain {resource_name}
         mends: true
+
+counter_examples:
+  - 'cp: error writing ''/home/data'': Disk quota exceeded'
+  - 'Error: Error waiting for instance (7c1d) to become ready: unexpected state ''ERROR'', wanted target ''ACTIVE''.'
+  - 'fatal: Authentication failed for ''https://git.example.org/site/config.git/'''
+  - 'Status code was 403 and not [200]: Request forbidden'
+  - 'Error: Failed to query available provider packages: Get "https://registry.example.org/v1/providers/terraform-provider-openstack/openstack/versions": dial tcp: i/o timeout'
+  - 'Request failed: <urlopen error [SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed>'
+  - Timeout when waiting for file /var/lib/cloud/instance/boot-finished
+  - Timeout when waiting for 192.0.2.14:22 to stop.
+  - 'Error: Error deleting openstack_networking_secgroup_v2: SecurityGroupInUse'
+  - 'FailedMount: MountVolume.SetUp failed for volume "cloudcreds" : failed to sync secret cache: timed out waiting for the condition'

@@ -8,6 +8,8 @@ causes:
     owner: operator
     patterns:
       - cluster is not reachable|Remote connection probe failed|connection to the workload cluster is down
+    examples:
+      - text: 'error creating HTTP client and mapper: cluster is not reachable: Get "https://192.0.2.7:6443/?timeout=5s": i/o timeout'
     next_steps:
       - use: workload_kubeconfig
       - say: Try the API from the management cluster's network. If it times out, check routes, security groups and allowed ranges
@@ -171,6 +173,9 @@ causes:
     patterns:
       - (?P<detail>NetworkInUse|SubnetInUse|SecurityGroupInUse|PortInUse|RouterInUse)
       - '[Ff]ailed ?(?:to )?delete'
+    examples:
+      - text: 'failed to delete network: got 409: {"type": "NetworkInUse"}'
+        detail: NetworkInUse
     next_steps:
       - use: show_object
       - say: Find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners

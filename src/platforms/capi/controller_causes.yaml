@@ -12,6 +12,9 @@ causes:
     patterns:
       - 'no matches for kind \\?"(?P<detail>[[:word:]]+)'
       - no matches for kind|if kind is a CRD, it should be installed|ensure CRDs are installed first
+    examples:
+      - text: no matches for kind "Image" in version "openstack.k-orc.cloud/v1alpha1"
+        detail: Image
     next_steps:
       - say: Find the kind that is missing
         run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=200 | grep -F 'no matches for kind' | tail -n 3
@@ -31,6 +34,9 @@ causes:
     patterns:
       - '(?s)failed calling webhook.*?https://(?P<detail>[a-z0-9-]+\.[a-z0-9-]+)\.svc'
       - failed calling webhook
+    examples:
+      - text: 'failed calling webhook "x": Post "https://capo-webhook-service.capo-system.svc:443/m": dial tcp 10.0.0.1:443: connection refused'
+        detail: capo-webhook-service.capo-system
     next_steps:
       - say: Look at the controller's pods
         run: kubectl -n {controller_namespace} get deployments,pods -o wide
@@ -51,6 +57,8 @@ causes:
       - 'denied the request|is invalid: '
     unless:
       - Expected HTTP response code|Bad request with
+    examples:
+      - text: 'admission webhook "validation.example" denied the request: spec is immutable'
     next_steps:
       - say: Find the field that the error names
         use: show_object

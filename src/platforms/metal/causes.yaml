@@ -36,6 +36,8 @@ causes:
     definite: true
     owner: operator
     patterns: ['(?i)failed to create install config']
+    examples:
+      - text: 'failed to load asset "Install Config": failed to create install config: invalid "install-config.yaml" file'
     next_steps:
       - {say: 'Correct the field that the error names, and run the installer again', mends: true}
 
@@ -48,6 +50,8 @@ causes:
     owner: operator
     patterns: ['(?i)failed to create bootstrap|libvirt[ _](?:domain|volume|pool|ignition)|virError|dial libvirt|connect to libvirt']
     unless: ['(?i)No space left on device|cached bootstrap libvirt image']
+    examples:
+      - text: 'Error: error creating libvirt domain: virError(Code=38): Cannot get interface MTU on ''provisioning'''
     next_steps:
       - say: On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
         run: sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
@@ -60,6 +64,8 @@ causes:
     definite: true
     owner: operator
     patterns: ['(?i)No space left on device']
+    examples:
+      - text: 'provisioning error: Deploy step deploy.deploy failed: [Errno 28] No space left on device'
     next_steps:
       - {say: 'On the machine that has the path in the error, find the full file system', run: df -h}
       - {say: Free space there or enlarge the disk, mends: true}
@@ -71,6 +77,8 @@ causes:
     impact: Every other service of the bootstrap machine waits for it, so neither Ironic nor the API starts.
     owner: operator
     patterns: ['(?i)Pull failed\. Retrying|failed to download the release image|unable to pull']
+    examples:
+      - text: The bootstrap machine failed to download the release image
     next_steps:
       - use: gather_bootstrap
       - {say: 'On the bootstrap machine, read why the pull fails', run: sudo journalctl -b -n 50 -u release-image}
@@ -83,6 +91,8 @@ causes:
     definite: true
     owner: operator
     patterns: ['(?i)failed to verify against checksum|checksum is invalid or does not match|Checksum file does not contain name']
+    examples:
+      - text: 'ProvisioningError: Image provisioning failed: Deploy step deploy.write_image failed: Image failed to verify against checksum'
     next_steps:
       - use: show_host
       - {use: edit_host, say: 'Compute the checksum of the image again, and set spec.image.checksum and checksumType to match'}
@@ -93,6 +103,9 @@ causes:
     impact: No host is deployed from that image. On the bootstrap machine, Ironic never starts.
     owner: operator
     patterns: ['(?is)Validation of image href|Download of image .* failed|Failed to download image|Download failed\.|failed to use cached bootstrap libvirt image']
+    examples:
+      - text: 'provisioning error: Validation of image href https://images.example/a.qcow2 failed, reason: CERTIFICATE_VERIFY_FAILED'
+      - text: 'failed to use cached bootstrap libvirt image: bad status: 404 Not Found'
     next_steps:
       - use: bootstrap_log
       - use: show_host
@@ -104,6 +117,8 @@ causes:
     impact: The control plane's hosts time out one after another, though nothing is wrong with them.
     owner: operator
     patterns: ['(?i)Unexpected service status for|Start request repeated too quickly|The bootkube service failed at stage']
+    examples:
+      - text: 'ERROR: Unexpected service status for ironic-conductor'
     next_steps:
       - use: gather_bootstrap
       - use: bootstrap_log
@@ -122,6 +137,8 @@ causes:
     patterns: ['(?i)CERTIFICATE_VERIFY_FAILED']
     # Ironic, its inspector and the ramdisk's agent fail in the same words as a BMC.
     unless: ['(?i)InsertMedia|virtual media', &not_a_bmc '(?i)(?:to|with|from) (?:the )?agent|port=(?:9999|6385|5050)\b|:(?:9999|6385|5050)\b']
+    examples:
+      - text: 'Failed to get power state: Redfish connection failed: Unable to connect to https://192.0.2.9/redfish/v1/: [SSL: CERTIFICATE_VERIFY_FAILED]'
     next_steps:
       - use: show_ironic_node
       - {say: "Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host", mends: true}
@@ -135,6 +152,9 @@ causes:
     owner: operator
     patterns: ["(?i)returned code 40[13]|AccessDenied|secret doesn.t exist|Validation error with BMC credentials"]
     unless: ['(?is)InsertMedia.* code 403', *not_a_bmc]
+    examples:
+      - text: 'Failed to get power state: HTTP POST https://192.0.2.9/redfish/v1/SessionService/Sessions returned code 401.'
+      - text: HTTP POST https://192.0.2.9/Actions/VirtualMedia.InsertMedia returned code 401.
     next_steps:
       - {say: Check that the Secret has the keys username and password, run: 'kubectl -n {host_namespace} describe secret {secret}'}
       - use: show_ironic_node
@@ -149,6 +169,8 @@ causes:
     patterns:
       - '(?is)MAC address .* conflicts with existing node|Unknown BMC type|Empty BMC address|failed to parse BMC address|BMC driver .* requires'
       - '(?i)Resource \S*/Systems/\S* not found|is missing from the resource|Some parameters were missing'
+    examples:
+      - text: 'registration error: MAC address 52:54:00:00:00:01 conflicts with existing node a~b'
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -160,6 +182,8 @@ causes:
     impact: The host cannot boot the ramdisk, so it is neither inspected nor deployed.
     owner: operator
     patterns: ['(?i)InsertMedia|virtual media']
+    examples:
+      - text: 'inspection error: Failed to inspect hardware. HTTP POST https://192.0.2.9/Actions/VirtualMedia.InsertMedia returned code 403.'
     next_steps:
       - use: show_host
       - {say: "On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183", mends: true}
@@ -171,6 +195,8 @@ causes:
     owner: operator
     patterns: ['(?is)Redfish connection failed|Unable to connect to|ipmitool.* timed out|IPMI call failed: power status']
     unless: [*not_a_bmc]
+    examples:
+      - text: 'registration error: Failed to get power state for node 1. Error: IPMI call failed: power status.'
     next_steps:
       - {say: "Find the BMC's address", run: "kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.bmc.address}'"}
       - use: show_ironic_node
@@ -182,6 +208,8 @@ causes:
     impact: The host cannot be rebooted, so it cannot be deployed or fenced.
     owner: operator
     patterns: ['(?i)Failed to change power state|Failed to set node power state|PowerOn operation failed|During sync_power_state, max retries exceeded|^power failure:']
+    examples:
+      - text: 'power management error: Failed to change power state to ''power on'''
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -194,6 +222,8 @@ causes:
     definite: true
     owner: operator
     patterns: ['(?i)No suitable device was found for deployment|No medium found']
+    examples:
+      - text: 'ProvisioningError: Deploy step deploy.write_image failed: No suitable device was found for deployment using these hints'
     next_steps:
       - say: Compare the hints with the disks that inspection found
         run: kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
@@ -206,6 +236,10 @@ causes:
     impact: The host is not inspected or deployed. If all hosts do this, the fault is in something that they share.
     owner: operator
     patterns: ['(?i)timeout reached while (?:inspecting the node|waiting for callback|cleaning the node)']
+    examples:
+      - text: 'InspectionError: timeout reached while inspecting the node'
+      - text: 'clean failed: Timeout reached while cleaning the node.'
+      - text: 'Error: could not inspect: node is currently ''inspect failed'' , last error was ''timeout reached while inspecting the node'''
     next_steps:
       - {say: "Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic"}
       - use: show_ironic_node
@@ -218,6 +252,9 @@ causes:
     impact: The host is neither released nor deployed again, and its deletion waits.
     owner: operator
     patterns: ['(?i)Cleaning failed|clean step|erase_devices|^clean fail(?:ed|ure):|.clean failed|could not clean']
+    examples:
+      - text: 'provisioning error: Cleaning failed: Agent returned error for clean step erase_devices_metadata'
+      - text: 'Error: could not make node available: node is currently ''clean failed'''
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -229,6 +266,9 @@ causes:
     impact: The host does not become available.
     owner: operator
     patterns: ['(?i)Failed to inspect hardware|^inspection ?error:|inspect failed']
+    examples:
+      - text: 'InspectionError: the hook gave up'
+      - text: 'inspection error: Unable to connect to http://192.0.2.3:5050/v1/introspection'
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -240,6 +280,9 @@ causes:
     impact: The host is cleaned and deployed again, without end or until the retry limit.
     owner: operator
     patterns: ['(?is)Writing image to device .* failed|Deploy step .* failed|^provisioning ?error:|deploy failed']
+    examples:
+      - text: 'provisioning error: Writing image to device /dev/sda failed with exit code 1'
+      - text: 'provisioning error: Failed to connect to the agent running on node 1: HTTPSConnectionPool(host=''192.0.2.9'', port=9999): CERTIFICATE_VERIFY_FAILED'
     next_steps:
       - use: show_host
       - use: show_ironic_node
@@ -269,6 +312,8 @@ causes:
     also: true
     evidence: On bare metal, hosts that are not paused have no status, or the ClusterOperator `baremetal` says that its pods do not roll out.
     patterns: ['(?i)DeployTimedOut|deployment rollout taking too long|DeploymentCrashLooping']
+    examples:
+      - text: 'DeployTimedOut: metal3 deployment rollout taking too long'
     next_steps:
       - {say: 'Look at the pods of Metal3, and at their init containers first', run: 'kubectl -n {controller_namespace} get deployments,pods -o wide'}
       - use: operator_log
@@ -280,6 +325,9 @@ causes:
     impact: No host is registered, deployed, powered or deleted.
     owner: operator
     patterns: ['(?i)could not contact (?:Ironic |Inspector )?API|provisioner is not ready|BaremetalIronicAPITimeout']
+    examples:
+      - text: provisioner is not ready
+      - text: 'Error: could not contact Ironic API: timeout reached'
     next_steps:
       - use: gather_bootstrap
       - {say: "Look at Ironic's pods", run: 'kubectl -n {controller_namespace} get pods -o wide', only: [baremetal_host]}
@@ -292,6 +340,8 @@ causes:
     impact: The cluster has fewer workers than were asked for. The install may succeed all the same.
     owner: operator
     patterns: ['(?i)No available BareMetalHost found']
+    examples:
+      - text: No available BareMetalHost found
     next_steps:
       - use: list_workers
       - {say: "Add a host, correct the MachineSet's hostSelector, or lower its replicas", mends: true}
@@ -303,6 +353,8 @@ causes:
     impact: Ingress, authentication, the console and monitoring cannot run, so the install times out.
     owner: operator
     patterns: ['(?i)minimum worker replica count|Got 0 worker nodes|NoReadyIngressNodes|sufficient worker nodes']
+    examples:
+      - text: 'minimum worker replica count (2) not yet met: current running replicas 0'
     next_steps:
       - use: list_workers
       - say: Give stagewatch the hosts, and follow the cause that it then finds
@@ -314,6 +366,8 @@ causes:
     platforms: [openshift]
     evidence: In an OpenShift install, the installer's wait for the Kubernetes API fails, and no service of the bootstrap machine is known to be failing.
     patterns: ['(?i)Failed waiting for Kubernetes API']
+    examples:
+      - text: Failed waiting for Kubernetes API. This error usually happens when there is a problem on the bootstrap host
     next_steps:
       - use: gather_bootstrap
       - {say: 'On the bootstrap machine, read the log of the temporary control plane', run: sudo journalctl -b -n 100 -u bootkube}
@@ -350,3 +404,7 @@ causes:
       - {use: operator_log, only: [baremetal_host]}
       - {say: 'If the cluster answers, gather its objects and ask again', run: oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather, only: [openshift]}
       - {say: 'Give stagewatch the evidence that it lists as not available, and ask again', mends: true}
+
+counter_examples:
+  - 'registration error: Failed to get power state for node 1. Error: connection refused'
+  - 'Bootstrap failed to complete: timed out waiting for the condition'

@@ -23,6 +23,23 @@ causes:
       - 'Maximum number of (?P<detail>volumes) allowed'
       - 'reached the maximum (?P<detail>clusters) per project'
       - OverQuota|Quota exceeded|VolumeLimitExceeded|VolumeSizeExceedsAvailableQuota|VolumeSizeExceedsLimit
+    examples:
+      - text: 'but got 409 instead: {"NeutronError": {"type": "OverQuota", "message": "Quota exceeded for resources: [''security_group_rule'']."}}'
+        detail: security_group_rule
+      - text: 'but got 403 instead: Quota exceeded for cores, instances: Requested 2, 1, but already used 2, 1 of 1, 1 cores, instances'
+        detail: cores
+      - text: 'but got 403 instead: Quota exceeded, too many server groups.'
+        detail: server groups
+      - text: 'but got 403 instead: The number of defined ports: 2 is over the limit: 1'
+        detail: port
+      - text: 'got 403: Project 84cf is over a limit for [Resource class:DISK_GB is over limit of 15 due to current usage 10 and delta 10]'
+        detail: class:DISK_GB
+      - text: 'VolumeSizeExceedsAvailableQuota: Requested volume or snapshot exceeds allowed gigabytes quota. Requested 5G'
+        detail: gigabytes
+      - text: 'VolumeLimitExceeded: Maximum number of volumes allowed (0) exceeded for quota ''volumes_fast_ssd''.'
+        detail: volumes_fast_ssd
+      - text: 'but got 403 instead: {"faultstring": "Quota has been met for resources: Load Balancer"}'
+        detail: Load Balancer
     next_steps:
       - say: Raise the quota, as an admin. {quota_usage}
         run: '{quota_command}'
@@ -44,6 +61,9 @@ causes:
       - 'x509:|CERTIFICATE_VERIFY_FAILED'
     unless: &kubernetes_api
       - ':6443|/apis/[a-z0-9.-]+/v[0-9]|/api/v1/namespaces'
+    examples:
+      - text: 'providerClient authentication err: Post "https://id.example:5000/v3/auth/tokens": tls: failed to verify certificate: x509: certificate signed by unknown authority'
+        detail: id.example
     next_steps:
       - say: See which CA the credentials trust, if any
         run: kubectl -n {resource_namespace} get secret {secret} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
@@ -63,6 +83,11 @@ causes:
       - '(?s)accessing \[[[:word:]]+ https?://(?P<detail>[^/:\]]+).*but got 50[234]'
       - dial tcp|no such host|i/o timeout|connection refused|connection timed out|got 50[234]|service is currently unable to handle the request
     unless: *kubernetes_api
+    examples:
+      - text: 'providerClient authentication err: Get "https://id.example:5000/": dial tcp: lookup id.example: no such host'
+        detail: id.example
+      - text: Expected HTTP response code [200] when accessing [GET https://net.example/v2.0/networks], but got 503 instead
+        detail: net.example
     next_steps:
       - say: Find the URL that fails
         use: controller_log
@@ -78,6 +103,8 @@ causes:
     from_cloud: true
     patterns:
       - No suitable endpoint could be found in the service catalog
+    examples:
+      - text: 'failed to create load balancer service client: No suitable endpoint could be found in the service catalog.'
     next_steps:
       - say: Compare the catalog with region_name and interface in the cluster's clouds.yaml
         run: openstack catalog list
@@ -102,6 +129,10 @@ causes:
       - The request you have made requires authentication|You must provide a password
     unless:
       - bootstrap data|-kubeconfig\\?" not found
+    examples:
+      - text: 'providerClient authentication err: Missing input for argument [auth_url]'
+      - text: secrets "demo-cloud-credentials" not found
+      - text: 'but got 404 instead: Could not find Application Credential: 1234.'
     next_steps:
       - say: Check that the Secret exists and has the key clouds.yaml
         run: kubectl -n {resource_namespace} describe secret {secret}
@@ -120,6 +151,8 @@ causes:
     patterns:
       - PolicyNotAuthorized|disallowed by policy|Policy does not allow|Policy doesn.t allow
       - got 403|Request forbidden
+    examples:
+      - text: 'but got 403 instead: (rule:create_router and rule:create_router:external_gateway_info) is disallowed by policy'
     next_steps:
       - say: See which roles the user has in the project
         run: openstack role assignment list --names --auth-user --auth-project
@@ -137,6 +170,8 @@ causes:
     from_cloud: true
     patterns:
       - ExternalGatewayForFloatingIPNotFound|is not reachable from subnet
+    examples:
+      - text: 'but got 404 instead: External network 1 is not reachable from subnet 2.'
     next_steps:
       - say: Attach the subnet to a router whose gateway is on that external network
         mends: true
@@ -156,6 +191,8 @@ causes:
     patterns:
       - 'No more IP addresses available on network (?P<detail>[0-9a-f-]{36})'
       - IpAddressGenerationFailure|No more IP addresses available|ExternalIpAddressExhausted
+    examples:
+      - text: 'but got 409 instead: {"type": "IpAddressGenerationFailure"}'
     next_steps:
       - say: See how full the networks are (as an admin)
         run: openstack ip availability list
@@ -172,6 +209,8 @@ causes:
     from_cloud: true
     patterns:
       - no flavors were found|error getting flavor from flavor name|Flavor \S+ could not be found
+    examples:
+      - text: no flavors were found with the name m1.huge
     next_steps:
       - say: List the flavors that the project can use
         run: openstack flavor list
@@ -190,6 +229,8 @@ causes:
     from_cloud: true
     patterns:
       - no images were found|too many images were found|Can not find requested image|Image \S+ could not be found
+    examples:
+      - text: too many images were found with the given image filter
     next_steps:
       - say: List the images that the project can use
         run: openstack image list --status active
@@ -210,6 +251,8 @@ causes:
       - Multiple (?:networks|subnets) exist with same name
     unless:
       - 'found 0 '
+    examples:
+      - text: found 2 external networks, which should not happen
     next_steps:
       - say: List the networks that match
         run: openstack network list --long
@@ -227,6 +270,8 @@ causes:
     patterns:
       - NetworkNotFound|SubnetNotFound|filter matched no resources|external network not found|router not found
       - Unable to find (?:fixed network|fixed subnet|external network)|(?:Network|Subnet) \S+ could not be found
+    examples:
+      - text: 'failed to find network: filter matched no resources'
     next_steps:
       - say: List the networks that the project can see
         run: openstack network list --long
@@ -244,6 +289,8 @@ causes:
     from_cloud: true
     patterns:
       - Invalid key_name provided
+    examples:
+      - text: 'but got 400 instead: Invalid key_name provided.'
     next_steps:
       - say: Key pairs belong to a user, not a project. List them with the cluster's own credential
         run: openstack keypair list
@@ -260,6 +307,8 @@ causes:
     from_cloud: true
     patterns:
       - The requested availability zone is not available|Availability zone \S+ is invalid
+    examples:
+      - text: 'Invalid input received: Availability zone ''az9'' is invalid.'
     next_steps:
       - say: List the zones. Compute and volume zones may have different names
         run: openstack availability zone list
@@ -276,6 +325,8 @@ causes:
     from_cloud: true
     patterns:
       - No valid host was found
+    examples:
+      - text: No valid host was found. There are not enough hosts available.
     next_steps:
       - say: See the flavor, zone and server group that it asked for
         run: openstack server show {server_id}
@@ -291,6 +342,8 @@ causes:
     from_cloud: true
     patterns:
       - is not active after timeout
+    examples:
+      - text: 'load balancer "lb" with id 1 is not active after timeout: timed out waiting for the condition'
     next_steps:
       - say: Look at its provisioning status
         run: openstack loadbalancer show {load_balancer_id}
@@ -308,6 +361,8 @@ causes:
     from_cloud: true
     patterns:
       - The server was unexpectedly deleted|virtual machine no longer exists
+    examples:
+      - text: virtual machine no longer exists
     next_steps:
       - say: See who deleted it
         run: openstack server event list {server_id}
@@ -324,8 +379,16 @@ causes:
     from_cloud: true
     patterns:
       - is in (?:ERROR|error) state|Flavor.s disk is too small|instance state .?.?ERROR
+    examples:
+      - text: 'but got 400 instead: Flavor''s disk is too small for requested image.'
     next_steps:
       - say: Ask Nova for the reason
         run: openstack server show {server_id} -c fault
       - use: show_object
       - use: replace_machine
+
+counter_examples:
+  - 'Get "https://192.0.2.7:6443/version": dial tcp 192.0.2.7:6443: i/o timeout'
+  - 'Patch "https://10.96.0.1:443/apis/infrastructure.cluster.x-k8s.io/v1beta1/namespaces/a/openstackclusters/b": dial tcp 10.96.0.1:443: connection refused'
+  - 'Operation cannot be fulfilled on openstackclusters "b": the object has been modified'
+  - 'failed to retrieve bootstrap data secret for Openstack Machine a/b: secrets "b" not found'

@@ -45,6 +45,9 @@ causes:
     owner: operator
     patterns:
       - '(?P<detail>[a-z][a-z0-9-]*) not running'
+    examples:
+      - text: (nova-compute) nova-compute not running, see juju debug-log
+        detail: nova-compute
     next_steps:
       - say: Log in to {node_name}
       - say: Read why the service stopped
@@ -62,6 +65,9 @@ causes:
     severity: warning
     patterns:
       - please enter password for|cannot get discharge
+    examples:
+      - text: 'please enter password for node1.example.net on sunbeam-controller:'
+      - text: 'ERROR cannot get discharge from "https://192.0.2.201:17070/auth": cannot start interactive session: EOF'
     next_steps:
       - say: Log in to {node_name}, and to any other node whose source sunbeam/juju is down
       - say: Renew the login, as the user that runs stagewatch
@@ -76,6 +82,11 @@ causes:
     owner: operator
     patterns:
       - Failed to deploy MetalLB|unable to obtain an IP or hostname|gateway address unavailable|no available IPs
+    examples:
+      - text: Traefik load balancer is unable to obtain an IP or hostname from the cluster.
+      - text: gateway address unavailable
+      - text: 'Failed to deploy MetalLB, the error was: failed to enable LoadBalancer'
+      - text: 'Failed to allocate IP for "openstack/traefik-lb": no available IPs'
     next_steps:
       - say: Look at MetalLB's pods and address pools
         run: sudo k8s kubectl -n metallb-system get pods,ipaddresspools -o wide
@@ -91,6 +102,11 @@ causes:
     owner: operator
     patterns:
       - "Node \\S+ not [Rr]eady|Unready Pods:|Feature '(?P<detail>[a-z-]+)' is not ready|Waiting for API Server|Failed to deploy"
+    examples:
+      - text: Node node1 not ready
+      - text: 'Unready Pods: kube-system/cilium-x7k2p'
+      - text: Feature 'network' is not ready
+        detail: network
     next_steps:
       - say: On a control node, see which feature has failed
         run: sudo k8s status
@@ -106,6 +122,8 @@ causes:
     evidence: On Sunbeam, Juju cannot reach its controller, or hangs while Kubernetes is well.
     patterns:
       - 'unable to connect to API|:17070.*(?:no route to host|connection refused|i/o timeout)'
+    examples:
+      - text: 'ERROR unable to connect to API: dial tcp 192.0.2.201:17070: connect: no route to host'
     next_steps:
       - say: On a control node, look at the pod of Juju's controller
         run: sudo k8s kubectl get pods -A -o wide --field-selector metadata.name=controller-0
@@ -148,6 +166,8 @@ causes:
     evidence: On Sunbeam it is a pod of the control plane, and Juju shows its unit as waiting or in error.
     patterns:
       - ImagePullBackOff|ErrImagePull
+    examples:
+      - text: 'unknown container reason "ImagePullBackOff": Back-off pulling image'
     next_steps:
       - use: charm_pod
       - say: Check the proxy that the nodes use
@@ -181,6 +201,9 @@ causes:
     owner: operator
     patterns:
       - 'hook failed: "(?P<detail>[[:word:]-]+)"'
+    examples:
+      - text: 'hook failed: "identity-service-relation-changed"'
+        detail: identity-service-relation-changed
     next_steps:
       - use: juju_unit_log
       - use: charm_containers
@@ -211,6 +234,13 @@ causes:
       - '\((?P<detail>[[:word:]-]+)\) integration missing'
       - 'Missing relation: (?P<detail>[[:word:]-]+)'
       - 'Missing (?P<detail>[[:word:]-]+) integration'
+    examples:
+      - text: (amqp) integration missing
+        detail: amqp
+      - text: 'Missing relation: database'
+        detail: database
+      - text: Missing cluster integration
+        detail: cluster
     next_steps:
       - use: no_sunbeam_running
       - use: juju_model_status
@@ -264,3 +294,8 @@ causes:
       - use: charm_workload_log
       - say: If no sunbeam command is running on any node, run the last one again
         mends: true
+
+counter_examples:
+  - (database) integration incomplete
+  - (workload) Payload container not ready
+  - ERROR No controllers registered.

@@ -1,88 +1,115 @@
+//! The built-in catalogue against its own examples, and what a site's causes files can do to it.
+
 use anyhow::Result;
 
-use crate::core::causes::steps::Step;
-use crate::core::causes::*;
+use crate::core::causes::file::File;
+use crate::core::causes::{Catalogue, CatalogueFile, Code, ErrorSource, Owner};
+use crate::core::registry::{Declarations, Registry};
+use crate::platforms::built_in;
+use crate::platforms::testing::CATALOGUE;
 
-fn with_site(yaml: &str) -> Result<Catalogue> {
-    let mut catalogue = Catalogue::load(&crate::platforms::built_in().registry, &[])?;
-    catalogue.add_site_file(yaml)?;
-    Ok(catalogue)
+/// A site's cause, to which a test appends more fields and the closing `}]`.
+const GPU_QUOTA: &str =
+    "causes: [{code: gpu_quota, meaning: No GPUs., owner: operator, next_steps: [{say: Ask.}],
+    patterns: ['(?P<detail>[VP]GPU)', 'no GPU'], ";
+
+fn built_in_files() -> Vec<(&'static str, File)> {
+    let files = built_in().registry.catalogue_files().into_iter();
+    files.map(|file| (file.name, File::parse(file.text).unwrap())).collect()
 }
 
-fn told(catalogue: &Catalogue, text: &str, speaker: ErrorSource) -> String {
-    match catalogue.classify(text, speaker) {
-        Some((cause, detail)) => format!("{} {detail}", cause.code).trim().to_owned(),
-        None => "nothing".to_owned(),
+/// Loads the catalogue with these texts as the site's files `0.yaml`, `1.yaml` and so on.
+fn load_with_site_files(texts: &[&str]) -> Result<Catalogue> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut paths = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        let path = folder.path().join(format!("{index}.yaml"));
+        std::fs::write(&path, text).unwrap();
+        paths.push(path);
     }
+    Catalogue::load(&built_in().registry, &paths)
 }
 
-/// Each file of `texts/` is named for the platform that its texts are told on.
-fn texts() -> Vec<(ErrorSource, String)> {
-    let of_platform = |platform: &crate::core::judgement::Platform| {
-        let path = format!("{}/src/core/causes/texts/{}.txt", env!("CARGO_MANIFEST_DIR"), platform.name);
-        let text = std::fs::read_to_string(path).unwrap_or_default();
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        lines.map(|line| (ErrorSource::Platform(platform.name), line.to_owned())).collect::<Vec<_>>()
-    };
-    crate::platforms::built_in().registry.platforms().flat_map(of_platform).collect()
+fn load_error(texts: &[&str]) -> String {
+    format!("{:#}", load_with_site_files(texts).map(drop).unwrap_err())
+}
+
+fn cause_of(catalogue: &Catalogue, text: &str, source: ErrorSource) -> Option<&'static str> {
+    catalogue.classify(text, source).map(|(cause, _)| cause.code.as_str())
 }
 
 #[test]
-fn each_text_is_told_by_its_body() {
-    let catalogue = Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap();
-    for (speaker, line) in texts() {
-        let (expected, text) = line.split_once(" <- ").unwrap();
-        assert_eq!(told(&catalogue, text, speaker), expected, "{text}");
-    }
-}
-
-#[test]
-fn every_built_in_pattern_would_be_accepted_from_a_site() {
-    for rule in Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap().rules {
-        for pattern in rule.patterns.iter().chain(&rule.unless) {
-            classify::Pattern::checked(pattern.text()).unwrap();
+fn every_built_in_example_matches_its_own_cause_and_no_counter_example_matches_any() {
+    for (name, file) in built_in_files() {
+        if let Err(error) = CATALOGUE.check_examples(&file) {
+            panic!("{name}: {error:#}");
         }
     }
 }
 
 #[test]
-fn every_cause_with_patterns_has_a_text_in_the_table() {
-    for cause in Catalogue::load(&crate::platforms::built_in().registry, &[])
-        .unwrap()
-        .rules
-        .iter()
-        .filter(|rule| !rule.patterns.is_empty())
-    {
-        let mut lines = texts().into_iter().map(|(_, line)| line);
-        assert!(lines.any(|line| line.starts_with(&format!("{} ", cause.code))), "{}", cause.code);
+fn every_built_in_entry_with_patterns_has_an_example() {
+    for (name, file) in built_in_files() {
+        for entry in file.causes {
+            let has_patterns = entry.patterns.iter().flatten().chain(&entry.extra_patterns).next().is_some();
+            assert!(!has_patterns || !entry.examples.is_empty(), "{name}: `{}` has no example", entry.code);
+        }
     }
 }
 
 #[test]
+fn every_built_in_file_would_be_accepted_from_a_site() {
+    // Only a site's patterns are compiled and checked as they are added.
+    let mut catalogue = Catalogue::clone(&CATALOGUE);
+    for file in built_in().registry.catalogue_files() {
+        if let Err(error) = catalogue.add_site_file(file.text) {
+            panic!("{}: {error:#}", file.name);
+        }
+    }
+}
+
+#[test]
+fn a_declared_code_with_no_entry_stops_the_catalogue_from_loading() {
+    const SHARED_CAUSES: &str = "causes:
+      - {code: unknown, meaning: A., owner: operator, next_steps: [{say: Look.}]}
+      - {code: crd_missing, meaning: B., owner: operator, next_steps: [{say: Look.}]}
+      - {code: controller_down, meaning: C., owner: operator, next_steps: [{say: Look.}]}
+      - {code: deletion_blocked, meaning: D., owner: operator, next_steps: [{say: Look.}]}";
+    static WITH_ENTRIES: Declarations = Declarations {
+        catalogue: &[CatalogueFile { position: 0, name: "causes.yaml", text: SHARED_CAUSES }],
+        ..Declarations::NONE
+    };
+    static WITH_CODE: Declarations =
+        Declarations { codes: &[Code::declared("lamp_out")], ..Declarations::NONE };
+    let load = |declarations: &[&'static Declarations]| {
+        let registry = Box::leak(Box::new(Registry::new(declarations.iter().copied())));
+        Catalogue::load(registry, &[]).err().map(|error| error.to_string())
+    };
+
+    assert_eq!(load(&[&WITH_ENTRIES]), None);
+    assert_eq!(load(&[&WITH_ENTRIES, &WITH_CODE]).unwrap(), "the built-in catalogue has no cause `lamp_out`");
+}
+
+#[test]
 fn a_refused_connection_is_the_clouds_only_when_the_cloud_was_called() {
-    let text = "dial tcp 192.0.2.1:443: connect: connection refused";
-    assert_eq!(
-        told(
-            &Catalogue::load(&crate::platforms::built_in().registry, &[]).unwrap(),
-            text,
-            ErrorSource::Kubernetes
-        ),
-        "nothing"
-    );
+    let text = r#"Get "https://id.example:5000/": dial tcp 192.0.2.1:5000: connect: connection refused"#;
+    assert_eq!(cause_of(&CATALOGUE, text, ErrorSource::Cloud), Some("cloud_unreachable"));
+    assert_eq!(cause_of(&CATALOGUE, text, ErrorSource::Kubernetes), None);
+
+    let bare = "dial tcp 192.0.2.1:443: connect: connection refused";
+    assert_eq!(cause_of(&CATALOGUE, bare, ErrorSource::Kubernetes), None);
 }
 
 #[test]
 fn a_site_adds_a_cause_that_beats_the_general_one_and_overrides_a_field() {
-    let catalogue = with_site(
-        "causes:
+    let catalogue = load_with_site_files(&["causes:
           - {code: gpu_quota, meaning: No GPUs., owner: operator, patterns: [VGPU], next_steps: [{say: Ask.}]}
-          - {code: quota_exceeded, owner: tenant, extra_patterns: [Kontingent]}",
-    )
+          - {code: quota_exceeded, owner: tenant, extra_patterns: [Kontingent]}"])
     .unwrap();
-    assert_eq!(told(&catalogue, "Quota exceeded: VGPU", ErrorSource::Cloud), "gpu_quota");
-    assert_eq!(told(&catalogue, "Kontingent", ErrorSource::Cloud), "quota_exceeded");
-    assert_eq!(told(&catalogue, "OverQuota", ErrorSource::Cloud), "quota_exceeded");
-    let quota = catalogue.iter().find(|cause| cause.code.as_str() == "quota_exceeded").unwrap();
+    assert_eq!(cause_of(&catalogue, "Quota exceeded: VGPU", ErrorSource::Cloud), Some("gpu_quota"));
+    assert_eq!(cause_of(&catalogue, "Kontingent", ErrorSource::Cloud), Some("quota_exceeded"));
+    assert_eq!(cause_of(&catalogue, "OverQuota", ErrorSource::Cloud), Some("quota_exceeded"));
+    let (quota, _) = catalogue.classify("OverQuota", ErrorSource::Cloud).unwrap();
     assert_eq!((quota.owner, quota.definite), (Owner::Tenant, true));
 }
 
@@ -95,22 +122,57 @@ fn a_mistake_in_a_site_file_is_named() {
         ("causes: [{code: unknown, next_steps: [{say: '{nmae}'}]}]", "`{nmae}` is not a placeholder"),
         ("causes: [{code: unknown, next_steps: [{use: nope}]}]", "no shared step is named `nope`"),
         ("causes: [{code: unknown, ownr: tenant}]", "ownr"),
+        ("causes: [{code: unknown, examples: [{text: a, detial: b}]}]", "detial"),
     ] {
-        let error = format!("{:#}", with_site(yaml).unwrap_err());
+        let error = load_error(&[yaml]);
         assert!(error.contains(expected), "{error}");
     }
 }
 
 #[test]
-fn a_step_is_left_out_until_its_values_are_known() {
-    let step = Step {
-        say: "Look".into(),
-        run: Some("curl -w %{code} {server_id} {.a}".into()),
-        mends: false,
-        only: vec![],
-    };
-    assert_eq!(step.render(&Values::default()), None);
-    let mut values = Values::default();
-    values.set(placeholders::SERVER_ID, "a'; reboot");
-    assert_eq!(step.render(&values).unwrap().1.unwrap(), r"curl -w %{code} 'a'\''; reboot' {.a}");
+fn a_site_file_whose_examples_hold_is_loaded() {
+    let new_cause = [GPU_QUOTA, "examples: [{text: out of VGPU, detail: VGPU}, {text: no GPU}]}]"].concat();
+    // The cause does not occur on every platform, and the example is tried only where it does.
+    let known_cause = "counter_examples: [all is well]
+causes: [{code: quota_exceeded, extra_patterns: [Kontingent], examples: [{text: Kontingent voll}]}]";
+    let catalogue = load_with_site_files(&[&new_cause, known_cause]).unwrap();
+    assert_eq!(cause_of(&catalogue, "no GPU", ErrorSource::Cloud), Some("gpu_quota"));
+}
+
+#[test]
+fn a_site_example_that_does_not_hold_is_named_by_its_number_and_not_quoted() {
+    for (examples, expected) in [
+        ("{text: no GPU}, {text: hunter2}", "example 2: on capi it matches no cause"),
+        ("{text: OverQuota hunter2}", "example 1: on capi it matches the cause `quota_exceeded` instead"),
+        (
+            "{text: VGPU hunter2}",
+            "example 1: on capi it gives the detail `VGPU`, but the example has no detail",
+        ),
+        (
+            "{text: VGPU hunter2, detail: PGPU}",
+            "example 1: on capi it gives the detail `VGPU`, but the example has the detail `PGPU`",
+        ),
+    ] {
+        let error = load_error(&[&format!("{GPU_QUOTA}examples: [{examples}]}}]")]);
+        assert!(error.ends_with(&format!("0.yaml: cause `gpu_quota`: {expected}")), "{error}");
+        assert!(!error.contains("hunter2"), "{error}");
+    }
+}
+
+#[test]
+fn an_example_must_hold_on_each_platform_of_its_entry() {
+    let yaml =
+        "{platforms: [capi, sunbeam], causes: [{code: quota_exceeded, examples: [{text: OverQuota}]}]}";
+    let error = load_error(&[yaml]);
+    assert!(error.ends_with("example 1: on sunbeam it matches no cause"), "{error}");
+}
+
+#[test]
+fn a_counter_example_that_a_later_site_file_claims_stops_the_loading() {
+    let error =
+        load_error(&["counter_examples: [all is well, no GPU]", &[GPU_QUOTA, "definite: true}]"].concat()]);
+    assert!(
+        error.ends_with("0.yaml: counter-example 2: on capi it matches the cause `gpu_quota`"),
+        "{error}"
+    );
 }
