@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use jiff::Timestamp;
 use once_cell::sync::Lazy;
 use serde::Deserialize;
+use strum::IntoStaticStr;
 
 use super::{MAX_TEXT, Str, head};
 
@@ -25,7 +26,7 @@ const TRUE_IS_ABNORMAL: &[&str] = &[
     "Failing",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, IntoStaticStr)]
 pub enum Status {
     True,
     False,
@@ -36,25 +37,24 @@ pub enum Status {
 
 impl Status {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Status::True => "True",
-            Status::False => "False",
-            Status::Unknown => "Unknown",
-        }
+        self.into()
     }
 }
 
-/// A fleet has a hundred thousand conditions, which say a few hundred things. So they share what they say.
+/// A fleet has a hundred thousand conditions, with only a few hundred different contents, so equal contents are shared.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "Wire")]
 pub struct Condition {
-    said: Arc<Said>,
-    /// Microseconds, in a third of the room of an optional time.
+    content: Arc<Content>,
+    /// The last transition in microseconds, or [`NO_TIME`]. An optional time would take three times the room.
     since: i64,
 }
 
+const NO_TIME: i64 = i64::MIN;
+
+/// All of a condition but its time.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Said {
+pub struct Content {
     pub name: Str,
     pub status: Status,
     pub reason: Str,
@@ -74,45 +74,45 @@ struct Wire {
     last_transition_time: Option<Timestamp>,
 }
 
-/// It is emptied when full, so that ever new reasons cannot fill memory.
+/// The set of shared contents is emptied when full, so that ever new reasons cannot fill memory.
 const MAX_SHARED: usize = 4096;
-static SHARED: Lazy<Mutex<HashSet<Arc<Said>>>> = Lazy::new(Mutex::default);
+static SHARED: Lazy<Mutex<HashSet<Arc<Content>>>> = Lazy::new(Mutex::default);
 
-/// Only what is short and has no message is likely to be said again.
-fn shared(said: Said) -> Arc<Said> {
-    if !said.message.is_empty() || said.name.len() + said.reason.len() > 256 {
-        return Arc::new(said);
+/// Only a content that is short and has no message is likely to come again, so no other is shared.
+fn shared(content: Content) -> Arc<Content> {
+    if !content.message.is_empty() || content.name.len() + content.reason.len() > 256 {
+        return Arc::new(content);
     }
     let mut known = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(same) = known.get(&said) {
+    if let Some(same) = known.get(&content) {
         return same.clone();
     }
     if known.len() >= MAX_SHARED {
         known.clear();
     }
-    let said = Arc::new(said);
-    known.insert(said.clone());
-    said
+    let content = Arc::new(content);
+    known.insert(content.clone());
+    content
 }
 
 impl From<Wire> for Condition {
     fn from(Wire { r#type: name, status, reason, message, last_transition_time }: Wire) -> Self {
-        let said = shared(Said { name, status, reason, message: head(&message, MAX_TEXT).into() });
-        Self { said, since: last_transition_time.map_or(i64::MIN, Timestamp::as_microsecond) }
+        let content = shared(Content { name, status, reason, message: head(&message, MAX_TEXT).into() });
+        Self { content, since: last_transition_time.map_or(NO_TIME, Timestamp::as_microsecond) }
     }
 }
 
 impl Deref for Condition {
-    type Target = Said;
+    type Target = Content;
 
-    fn deref(&self) -> &Said {
-        &self.said
+    fn deref(&self) -> &Content {
+        &self.content
     }
 }
 
 impl Condition {
     pub fn since(&self) -> Option<Timestamp> {
-        (self.since != i64::MIN).then(|| Timestamp::from_microsecond(self.since).ok())?
+        if self.since == NO_TIME { None } else { Timestamp::from_microsecond(self.since).ok() }
     }
 
     pub fn is_true(&self) -> bool {
