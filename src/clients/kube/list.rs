@@ -122,7 +122,7 @@ fn value<'a, T: Deserialize<'a>>(text: &'a [u8]) -> Result<(T, &'a [u8]), Halt> 
     match values.next() {
         Some(Ok(value)) if values.byte_offset() < text.len() => Ok((value, &text[values.byte_offset()..])),
         // The half of a number, such as `1.`, is not told as an early end.
-        Some(Err(error)) if !error.is_eof() && !text.last().is_some_and(|it| b"-+.eE".contains(it)) => {
+        Some(Err(error)) if !error.is_eof() && !text.last().is_some_and(|byte| b"-+.eE".contains(byte)) => {
             Err(Halt::Malformed)
         }
         _ => Err(Halt::CutShort),

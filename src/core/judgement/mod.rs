@@ -5,7 +5,6 @@
 mod assessment;
 mod conditions;
 pub mod controllers;
-mod draft;
 mod finding;
 mod platform;
 mod request;
@@ -13,7 +12,6 @@ mod view;
 
 pub use assessment::{Assessment, Current, Health, Milestone, Observations, Progress, StageProgress};
 pub use conditions::{condition_samples, word};
-pub use draft::Draft;
 pub use finding::{Evidence, Finding};
 pub use platform::{DELETION, Platform, Rank, Root, Stage, UPGRADE};
 pub use request::{EvidenceRequest, EvidenceRequests, OptionalEvidence, WorkloadRequest};
