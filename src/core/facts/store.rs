@@ -185,7 +185,10 @@ impl Store {
     }
 
     /// The error logs of objects whose names begin with that of `prefix`, whether or not the objects still exist.
-    pub fn notes_from<'a>(&'a self, prefix: &Key) -> impl Iterator<Item = (&'a Key, &'a ErrorLog)> + use<'a> {
+    pub fn error_logs_by_prefix<'a>(
+        &'a self,
+        prefix: &Key,
+    ) -> impl Iterator<Item = (&'a Key, &'a ErrorLog)> + use<'a> {
         let prefix = prefix.clone();
         self.error_logs.range(prefix.clone()..).take_while(move |(key, _)| {
             key.kind == prefix.kind

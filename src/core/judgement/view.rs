@@ -98,7 +98,7 @@ impl<'a> View<'a> {
     /// The error logs of objects that are gone and whose names begin with that of `prefix`.
     pub fn orphaned_errors(&self, prefix: &Key) -> Vec<(&'a Key, &'a ErrorLog)> {
         self.record(Topic::orphaned_errors(prefix.kind, &prefix.namespace));
-        self.store.notes_from(prefix).filter(|(key, _)| self.get(key).is_none()).collect()
+        self.store.error_logs_by_prefix(prefix).filter(|(key, _)| self.get(key).is_none()).collect()
     }
 
     /// How fully a kind has been read. This is for evidence whose loss does not put the verdict in doubt.

@@ -70,7 +70,7 @@ fn a_flood_about_objects_that_do_not_exist_is_bounded_and_spares_those_that_do()
     let mut scene = Scene::new();
     scene.log_error(kinds::OPENSTACK_CLUSTER, DEMO, QUOTA, 0);
     scene.judge(1);
-    let kept = |scene: &Scene| scene.engine.store().notes_from(&key(kinds::MACHINE, "")).count();
+    let kept = |scene: &Scene| scene.engine.store().error_logs_by_prefix(&key(kinds::MACHINE, "")).count();
     scene.engine.apply(errors(kinds::MACHINE, (0..16_000).map(|index| format!("gone-{index}")), ""), time(1));
     assert!((1..=10_001).contains(&kept(&scene)), "{}", kept(&scene));
     scene.engine.sweep(time(200));
