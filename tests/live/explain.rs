@@ -48,3 +48,18 @@ fn explain_diagnoses_live_clusters_from_their_objects_and_the_log() {
     let report = Report::parse(&confined.stdout);
     assert_eq!([report.verdict("demo"), report.verdict("alright")], ["", "ready"]);
 }
+
+#[test]
+fn explain_warns_of_a_live_object_that_it_had_to_skip() {
+    let lab = Lab::with_cluster_api();
+    Cluster::new("astronomy", "alright").at(Step::Ready).apply(&lab.api);
+    lab.api.apply(&json!({
+        "apiVersion": "cluster.x-k8s.io/v1beta2", "kind": "MachineSet",
+        "metadata": {"namespace": "astronomy", "name": "odd"}, "spec": {"replicas": "three"},
+    }));
+    let stagewatch = Stagewatch::new(&lab.kubeconfig, json!({}));
+    let warning = "skipped MachineSet astronomy/odd: spec.replicas: expected u32";
+    let run =
+        until("the object to be listed", || stagewatch.explain(&[]), |run| run.stderr.contains(warning));
+    assert_eq!(run.code, Some(0), "{run:#?}");
+}

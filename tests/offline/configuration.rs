@@ -91,6 +91,11 @@ fn an_unknown_variable_is_refused() {
     assert_refused(&workspace.explain(&[]), "variable: metrics: unknown key `mesage`");
     let workspace = Workspace::new().with_variable("STAGEWATCH__A[99999999999]", "1");
     assert_refused(&workspace.explain(&[]), "names no key");
+    let workspace = Workspace::new().with_variable("STAGEWATCH__KUBERNETES__PLATFORMS", "capo");
+    assert_refused(
+        &workspace.explain(&[]),
+        "variable: kubernetes.platforms: `capo`: expected one of: capi, caas",
+    );
 }
 
 #[test]

@@ -23,6 +23,7 @@ use crate::config::Config;
 use crate::core::causes::Catalogue;
 use crate::core::engine::state_file::Saved;
 use crate::core::engine::{Engine, snapshot};
+use crate::core::facts::{Key, discovered};
 use crate::core::report::State;
 use crate::core::settings::Mode;
 use crate::output::metrics;
@@ -50,8 +51,8 @@ fn api_server(uri: &Uri) -> Body {
     }
     let answer = match uri.path() {
         "/apis" => json!({"groups": [{"name": "toys.example.org", "versions": [{"version": "v1"}]}]}),
-        "/apis/toys.example.org/v1" => json!({"resources": [{"name": "toys"}]}),
-        "/apis/toys.example.org/v1/toys" => {
+        "/apis/toys.example.org/v1" => json!({"resources": [{"name": "toys"}, {"name": "tops"}]}),
+        "/apis/toys.example.org/v1/toys" | "/apis/toys.example.org/v1/tops" => {
             json!({"metadata": {"resourceVersion": "1"}, "items": [jammed_toy()]})
         }
         _ => json!({"metadata": {"resourceVersion": "1"}, "items": []}),
@@ -61,6 +62,7 @@ fn api_server(uri: &Uri) -> Body {
 
 /// Starts the stand-in, and returns a configuration that reads it and nothing else.
 async fn site(folder: &Path) -> Config {
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let kubeconfig = json!({
         "current-context": "a",
@@ -117,7 +119,6 @@ fn assert_fires(folder: &Path, rules: &str, scrape: &str, alert: &str) {
 
 #[tokio::test]
 async fn a_new_platform_is_watched_judged_bundled_and_alerted_on() {
-    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     let (folder, now) = (tempfile::tempdir().unwrap(), time(5));
     let config = site(folder.path()).await;
     let catalogue = Arc::new(Catalogue::load(&WITH_TOYS.registry, &[]).unwrap());
@@ -161,4 +162,26 @@ async fn a_new_platform_is_watched_judged_bundled_and_alerted_on() {
     let rules = file("alerts/stagewatch.rules.yaml");
     assert!(rules.contains("alert: ProvisioningSpringJammed"));
     assert_fires(folder.path(), rules, &scrape, "ProvisioningSpringJammed");
+}
+
+#[tokio::test]
+async fn a_kind_that_is_registered_at_run_time_is_watched_and_bundled_without_its_spec() {
+    let (folder, now) = (tempfile::tempdir().unwrap(), time(5));
+    let config = site(folder.path()).await;
+    let catalogue = Arc::new(Catalogue::load(&WITH_TOYS.registry, &[]).unwrap());
+    let top =
+        Key::new(discovered::register("toys.example.org", "v1", "Top", "tops").unwrap(), "nursery", "robot");
+
+    let (engine, recorder) = (Engine::new(config.settings(Mode::Live), catalogue.clone()), Recorder::start());
+    let driver = sources::once(engine, &config, recorder.clone(), Some(now)).await.unwrap();
+    let watched = driver.engine().store().get(&top).expect("the object is watched");
+    assert_eq!(watched.conditions.when_false("Wound").unwrap().text(), "the spring is jammed");
+
+    let (engine, recording) = (driver.engine(), recorder.stop());
+    let gathering =
+        Gathering { engine, recording, config: &config, config_path: None, memory: Saved::default(), now };
+    let files = gathering.into_files().unwrap();
+    assert!(!files["documents/kubernetes/nursery_tops.toys.example.org.json"].contains("turns"));
+    let replay = Bundle::open(files).unwrap().engine(&config, catalogue, &mut Vec::new()).unwrap();
+    assert_eq!(replay.store().get(&top), Some(watched));
 }
