@@ -80,7 +80,7 @@ rules:
     resources: [kubeadmcontrolplanes]
     verbs: [list, watch]
   - apiGroups: ["infrastructure.cluster.x-k8s.io"]
-    resources: [openstackclusters, openstackmachines, openstackmachinetemplates, openstackservers]
+    resources: [openstackclusters, openstackmachines, openstackservers, openstackmachinetemplates]
     verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

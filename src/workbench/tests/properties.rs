@@ -34,7 +34,7 @@ fn one_by_one(updates: Vec<Update>) -> Vec<Update> {
         for fact in facts {
             match fact {
                 Fact::Object(object) => drop(objects.insert(object.key.clone(), *object)),
-                remark => single.push(Update::Facts(vec![remark])),
+                occurrence => single.push(Update::Facts(vec![occurrence])),
             }
         }
     }
