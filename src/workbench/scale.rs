@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::checks;
 use crate::core::engine::{self, Engine, Update};
-use crate::core::facts::{self, Kind};
+use crate::core::facts::Kind;
 use crate::output::metrics;
 
 const UPDATES: usize = 5000;
