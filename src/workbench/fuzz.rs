@@ -10,6 +10,7 @@ use crate::config::Config;
 use crate::core::causes::redact;
 use crate::core::facts::logs::LogParser;
 use crate::core::scrub;
+use crate::platforms;
 use crate::platforms::caas::controllers::CAAS_OPERATOR;
 use crate::platforms::caas::facts::run::RunParser;
 use crate::platforms::capi::controllers::CAPO;
@@ -50,12 +51,14 @@ fn text(data: &[u8]) {
 }
 
 fn logs(data: &[u8]) {
+    // A line is tied to an object only if its kind is registered.
+    platforms::built_in();
     let (text, mut run) = (String::from_utf8_lossy(data), RunParser::default());
     let mut parsers = [CAPO, CAAS_OPERATOR].map(|controller| LogParser::new(Some(controller)));
     for line in text.lines() {
         parsers.iter_mut().for_each(|parser| parser.line(line, NOW, &mut Vec::new()));
         run.line(line);
-        crate::platforms::caas::scrub::prune(line);
+        platforms::caas::scrub::prune(line);
     }
     run.snapshot("pod", true);
     assert_eq!(scrub::logs::text(text.lines(), &[]).lines().count(), text.lines().count());
@@ -76,17 +79,18 @@ fn list(data: &[u8]) {
 }
 
 fn archive(data: &[u8]) {
-    walk::input(crate::platforms::built_in().file_readers(), "archive", data, None, &mut |_, _| {});
+    walk::input(platforms::built_in().file_readers(), "archive", data, None, &mut |_, _| {});
 }
 
 fn bundle(data: &[u8]) {
-    let text = String::from_utf8_lossy(data);
+    // The configuration registers the kinds that the index names, so it comes first.
+    let (defaults, text) = (Config::default(), String::from_utf8_lossy(data));
     let Ok(bundle) =
         Bundle::open(split(&text).into_iter().map(|(name, text)| (name.into(), text.into())).collect())
     else {
         return;
     };
-    let config = bundle.config(Config::default()).unwrap_or_default();
+    let config = bundle.config(defaults).unwrap_or_default();
     if let Ok(engine) = bundle.engine(&config, checks::CATALOGUE.clone(), &mut Vec::new()) {
         checks::outputs(&engine.judge_once(Vec::new(), bundle.time()), bundle.time());
     }

@@ -30,6 +30,8 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 /// `lines` holds an object a line, whose namespaces and names begin with `tenant-` and `kube-`. It runs on one
 /// thread, so its times are CPU times too.
 pub fn run(lines: &str, copies: usize) -> Result<String> {
+    // Making the engine registers the kinds, so it comes first.
+    let (mut engine, now) = (checks::engine(), Timestamp::now());
     let kind_of = |line: &str| {
         let object: Value = serde_json::from_str(line).ok()?;
         Kind::find(object["apiVersion"].as_str()?, object["kind"].as_str()?)
@@ -39,7 +41,7 @@ pub fn run(lines: &str, copies: usize) -> Result<String> {
     let copy = |json: &str, number: usize| {
         json.replace("\"tenant-", &format!("\"t{number:05}-")).replace("\"kube-", &format!("\"k{number:03}-"))
     };
-    let (mut engine, now) = (checks::engine(), Timestamp::now());
+
     let ([mut load, mut update, mut scrape], before) = ([Duration::ZERO; 3], memory("VmRSS")?);
     for number in 0..copies {
         for (kind, json) in &objects {
