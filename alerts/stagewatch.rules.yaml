@@ -358,6 +358,34 @@ groups:
       runbook_url: http://localhost:19473/runbooks/NoRoomToUpgrade
       status_url: http://localhost:19473/subjects/{{ $labels.platform }}/{{ or $labels.subject_namespace "-" | urlquery }}/{{ or $labels.subject_id $labels.subject | urlquery }}
       summary: "{{with or $labels.cluster $externalLabels.cluster}}[{{.}}] {{end}}{{ with $labels.subject_namespace }}{{ . }}/{{ end }}{{ $labels.subject }} has no room for an upgrade or a repair: short of {{ $labels.resource }} by {{ printf \"%.0f\" $value }}"
+- name: stagewatch-objectives
+  interval: 30s
+  rules:
+  - record: stagewatch:operation_success:ratio_7d
+    expr: sum by (cluster, platform, operation) (increase(stagewatch_operations_total{job=~".*stagewatch.*", outcome="succeeded"}[7d])) / (sum by (cluster, platform, operation) (increase(stagewatch_operations_total{job=~".*stagewatch.*"}[7d])) > 0)
+  - record: stagewatch:time_to_ready_seconds:p50_7d
+    expr: histogram_quantile(0.5, sum by (cluster, platform, le) (increase(stagewatch_operation_duration_seconds_bucket{job=~".*stagewatch.*", operation="create"}[7d]))) >= 0
+  - record: stagewatch:time_to_ready_seconds:p95_7d
+    expr: histogram_quantile(0.95, sum by (cluster, platform, le) (increase(stagewatch_operation_duration_seconds_bucket{job=~".*stagewatch.*", operation="create"}[7d]))) >= 0
+  - alert: ObjectiveMissed
+    expr: |-
+      max by (cluster, platform) (last_over_time(stagewatch_objective_creates{job=~".*stagewatch.*", result="missed"}[15m]))
+      and max by (cluster, platform) (last_over_time(stagewatch_objective_missed{job=~".*stagewatch.*"}[15m])) == 1
+    for: 15m
+    labels: {cause: objective_missed, origin: stagewatch, owner: operator, scope: "objective/{{ $labels.platform }}", severity: warning}
+    annotations:
+      dashboard_url: http://localhost:3000/d/stagewatch-history{{with or $labels.cluster $externalLabels.cluster}}?var-site={{urlquery .}}{{end}}
+      description: |-
+        {{ $value }} creates in the objective's window were not ready in time, which is more than chance explains.
+        First steps:
+        1. See which causes and stages took the time
+           stagewatch report --since 7d --server http://localhost:19473
+      next_steps: |
+        1. See which causes and stages took the time
+           stagewatch report --since 7d --server http://localhost:19473
+      runbook_url: http://localhost:19473/runbooks/ObjectiveMissed
+      status_url: http://localhost:19473/history
+      summary: "{{with or $labels.cluster $externalLabels.cluster}}[{{.}}] {{end}}Too many {{ $labels.platform }} creates are late or fail"
 - name: stagewatch-subjects-1
   interval: 30s
   rules:

@@ -12,6 +12,7 @@ mod cli;
 mod clients;
 mod config;
 mod core;
+mod history;
 mod output;
 mod pack;
 mod platforms;

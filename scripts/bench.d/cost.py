@@ -3,6 +3,7 @@
 import json
 import statistics
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -23,8 +24,12 @@ ROWS = [
 def of_stagewatch(fleet: Fleet, clusters: int, conditions: str = "default") -> Figures:
     port = free_port()
     serve = [RELEASE / "stagewatch", "serve", "--web.listen-address", f"127.0.0.1:{port}"]
-    variables = {"STAGEWATCH__METRICS__CONDITIONS": conditions}
-    return measure(fleet, serve, port, "stagewatch_subject_info", clusters, **variables)
+    with tempfile.TemporaryDirectory() as folder:
+        variables = {
+            "STAGEWATCH__METRICS__CONDITIONS": conditions,
+            "STAGEWATCH__STATE_FILE": f"{folder}/state.json",
+        }
+        return measure(fleet, serve, port, "stagewatch_subject_info", clusters, **variables)
 
 
 def of_peer(fleet: Fleet, binary: Path, config: Path) -> Figures:

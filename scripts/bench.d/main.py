@@ -8,12 +8,13 @@ from pathlib import Path
 
 import cloud
 import cost
+import history
 import rules
 import soak
 import worst_day
 from fleet import Fleet
 
-PARTS = ["cost", "waiting", "growth", "quotas", "worst-day", "rules", "gather", "soak"]
+PARTS = ["cost", "waiting", "growth", "quotas", "worst-day", "rules", "history", "gather", "soak"]
 
 
 def arguments() -> argparse.Namespace:
@@ -63,6 +64,8 @@ def main() -> None:
             cost.compare(fleet, at_1000, args.peer, args.peer_config)
         if "waiting" in args.parts:
             cost.responsiveness(fleet, scratch)
+        if "history" in args.parts:
+            history.measure(fleet, scratch)
         if "gather" in args.parts:
             worst_day.gather(fleet, scratch)
         if "soak" in args.parts:

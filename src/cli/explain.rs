@@ -1,24 +1,30 @@
 //! `explain`: one diagnosis, for a person or a script.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use jiff::{SignedDuration, Timestamp};
+use tokio::time::Instant;
 
 use super::saved::{self, SavedInput};
+use super::wait::{Verdicts, Wait, Waited};
 use super::{EXIT_ERROR, Inputs, load_config, logging, print, remote, sources, warn};
+use crate::clients::driver::Driver;
 use crate::clients::http::Server;
-use crate::clients::kube;
 use crate::clients::recording::Recorder;
+use crate::clients::{Task, kube};
 use crate::config::Config;
 use crate::core::alerts::incidents;
 use crate::core::causes::Catalogue;
 use crate::core::engine::Engine;
 use crate::core::report::{Report, State, TextFinding};
-use crate::core::settings::{List, Mode};
+use crate::core::settings::{List, Mode, Span};
+use crate::history::past::Timeline;
 use crate::output::{json, metrics, terminal};
 use crate::platforms;
 
@@ -51,6 +57,9 @@ pub struct Explain {
     /// Judge as of this moment, such as when the files were saved: 2026-03-02T10:45:00Z
     #[arg(long, value_name = "RFC3339")]
     now: Option<Timestamp>,
+    /// Follow the subject for up to this long, until it is ready or in trouble
+    #[arg(long, value_name = "DURATION", requires = "name", conflicts_with_all = ["from", "now"])]
+    wait: Option<Span>,
     /// The form of the answer
     #[arg(long, short, default_value = "text")]
     output: Output,
@@ -65,21 +74,36 @@ enum Output {
 
 pub async fn run(arguments: Explain) -> Result<ExitCode> {
     let server = arguments.server.as_deref().map(Server::new).transpose().context("--server")?;
-    let (mut report, now) = match &server {
-        Some(server) => ask(server).await?,
-        None => judge(&arguments).await?,
+    let (mut report, now, is_timed_out) = if let (Some(limit), Some(name)) = (arguments.wait, &arguments.name)
+    {
+        let Waited { report, now, is_timed_out } = wait(&arguments, server.as_ref(), name, limit.0).await?;
+        (Arc::unwrap_or_clone(report), now, is_timed_out)
+    } else {
+        let (report, now) = match &server {
+            Some(server) => ask(server).await?,
+            None => judge(&arguments).await?,
+        };
+        (report, now, false)
     };
-    if let Some(namespace) = &arguments.namespace {
-        report.subjects.retain(|_, published| published.subject.identity.namespace == namespace);
-        ensure!(!report.subjects.is_empty(), "no subject is in the namespace `{namespace}`");
-    }
-    if let Some(name) = &arguments.name {
-        keep_named(&mut report, name)?;
+    let timelines = timelines(&arguments, server.as_ref()).await;
+    if let Err(absence) = narrow(&mut report, &arguments) {
+        let Some(latest) = timelines.first().filter(|latest| latest.gone) else { return Err(absence) };
+        report.subjects.clear();
+        print(&match arguments.output {
+            Output::Json => json::render_with_timelines(&report, &timelines, now),
+            _ => terminal::timelines::render(&timelines),
+        })?;
+        warn(&format!("{} is gone, so there is nothing to judge", latest.about.identity.title()));
+        return Ok(ExitCode::from(EXIT_ERROR));
     }
     let text = match (arguments.output, &server) {
-        (Output::Text, _) if arguments.full => terminal::render(&report, now),
-        (Output::Text, _) => as_text(&report, server.as_ref(), now).await?,
-        (Output::Json, _) => json::render(&report, now),
+        (Output::Text, _) if arguments.full => {
+            terminal::render(&report, now) + &terminal::timelines::render(&timelines)
+        }
+        (Output::Text, _) => {
+            as_text(&report, server.as_ref(), now).await? + &terminal::timelines::render(&timelines)
+        }
+        (Output::Json, _) => json::render_with_timelines(&report, &timelines, now),
         (Output::Prometheus, None) => metrics::render(&report, now),
         (Output::Prometheus, Some(server)) => bail!("its metrics are at {}/metrics", server.name()),
     };
@@ -88,6 +112,9 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     let findings = &report.findings.list;
     if states(&report).any(State::is_alarming) || findings.iter().any(TextFinding::is_known) {
         Ok(ExitCode::FAILURE)
+    } else if is_timed_out {
+        warn("the time to wait is over, and the subject is neither ready nor known to be in trouble");
+        Ok(ExitCode::from(EXIT_ERROR))
     } else if report.subjects.is_empty() && !findings.is_empty() {
         warn("there is no subject to judge, and no error has a known cause");
         Ok(ExitCode::from(EXIT_ERROR))
@@ -97,6 +124,50 @@ pub async fn run(arguments: Explain) -> Result<ExitCode> {
     } else {
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Drops the subjects that were not asked for, and fails if none is left.
+fn narrow(report: &mut Report, arguments: &Explain) -> Result<()> {
+    if let Some(namespace) = &arguments.namespace {
+        report.subjects.retain(|_, published| published.subject.identity.namespace == namespace);
+        ensure!(!report.subjects.is_empty(), "no subject is in the namespace `{namespace}`");
+    }
+    arguments.name.as_ref().map_or(Ok(()), |name| keep_named(report, name))
+}
+
+/// Only a server has a history, and only a subject that is named gets its timeline.
+async fn timelines(arguments: &Explain, server: Option<&Server>) -> Vec<Timeline> {
+    let (Some(server), Some(name)) = (server, &arguments.name) else { return Vec::new() };
+    let mut timelines = remote::timelines(server, name).await.unwrap_or_else(|error| {
+        warn(&format!("there is no timeline: {error}"));
+        Vec::new()
+    });
+    if let Some(namespace) = &arguments.namespace {
+        timelines.retain(|timeline| timeline.about.identity.namespace == namespace);
+    }
+    timelines
+}
+
+async fn wait(arguments: &Explain, server: Option<&Server>, name: &str, limit: Duration) -> Result<Waited> {
+    let say = match arguments.output {
+        Output::Text => print,
+        // Standard output is then one document.
+        _ => |line: &str| Ok(std::io::stderr().write_all(line.as_bytes())?),
+    };
+    let wait = Wait {
+        name,
+        namespace: arguments.namespace.as_deref(),
+        limit,
+        deadline: Instant::now() + limit,
+        say,
+    };
+    if let Some(server) = server {
+        let (report, now) = ask(server).await?;
+        return wait.run(Verdicts::Server(server), (Arc::new(report), now)).await;
+    }
+    let (driver, sources) = load_live(arguments).await?;
+    let first = (driver.engine().snapshot(), Timestamp::now());
+    wait.run(Verdicts::Own { driver: Box::new(driver), _sources: sources }, first).await
 }
 
 fn states(report: &Report) -> impl Iterator<Item = State> {
@@ -117,32 +188,47 @@ async fn as_text(report: &Report, server: Option<&Server>, now: Timestamp) -> Re
 }
 
 async fn ask(server: &Server) -> Result<(Report, Timestamp)> {
-    let (report, now) = remote::report(server).await?;
+    let (report, now) = remote::report(server, &[]).await?;
     sources::report_failures(platforms::built_in(), &report)?;
     Ok((report, now))
 }
 
 async fn judge(arguments: &Explain) -> Result<(Report, Timestamp)> {
-    let (mut config, catalogue) = load_config(arguments.inputs.config.as_deref())?;
     if !arguments.inputs.from.is_empty() {
+        let (config, catalogue) = load_config(arguments.inputs.config.as_deref())?;
         return judge_saved(config, catalogue, arguments);
     }
+    let (driver, _) = load_live(arguments).await?;
+    Ok((Arc::unwrap_or_clone(driver.engine().snapshot()), arguments.now.unwrap_or_else(Timestamp::now)))
+}
+
+/// Reads the live sources, and judges. With `--wait` they go on for as long as the tasks are kept.
+async fn load_live(arguments: &Explain) -> Result<(Driver, Vec<Task>)> {
+    let (mut config, catalogue) = load_config(arguments.inputs.config.as_deref())?;
     let kubernetes = &mut config.kubernetes;
     kubernetes.kubeconfig = arguments.kubeconfig.clone().or(kubernetes.kubeconfig.take());
     kubernetes.context = arguments.context.clone().or(kubernetes.context.take());
     logging::for_explain();
-    let (report, now) = judge_live(config.clone(), catalogue.clone(), arguments.now).await?;
-    // The controllers are in other namespaces, so only an account that may not see those reads the one alone.
-    let is_refused = report.sources.iter().any(|source| source.name == kube::OBJECTS && !source.up);
-    let (report, now) = match &arguments.namespace {
-        Some(namespace) if is_refused && report.subjects.is_empty() => {
-            config.kubernetes.namespaces = List(vec![namespace.clone()]);
-            judge_live(config.clone(), catalogue, arguments.now).await?
-        }
-        _ => (report, now),
+    let catalogue = Arc::new(catalogue);
+    let load = async |config: &Config| {
+        let engine = Engine::new(config.settings(Mode::Live), catalogue.clone());
+        let is_one_shot = arguments.wait.is_none();
+        let (mut driver, tasks) = sources::start(engine, config, Recorder::default(), is_one_shot).await?;
+        driver.load(arguments.now).await;
+        anyhow::Ok((driver, tasks))
     };
-    sources::report_failures(config.integrations, &report)?;
-    Ok((report, now))
+    let mut loaded = load(&config).await?;
+    // The controllers are in other namespaces, so only an account that may not see those reads the one alone.
+    let report = loaded.0.engine().snapshot();
+    let is_refused = report.sources.iter().any(|source| source.name == kube::OBJECTS && !source.up);
+    if let Some(namespace) = arguments.namespace.as_ref().filter(|_| is_refused && report.subjects.is_empty())
+    {
+        drop(loaded);
+        config.kubernetes.namespaces = List(vec![namespace.clone()]);
+        loaded = load(&config).await?;
+    }
+    sources::report_failures(config.integrations, &loaded.0.engine().snapshot())?;
+    Ok(loaded)
 }
 
 /// Returns the report, and the moment that it is as of.

@@ -1,15 +1,17 @@
 //! The command line, and the wiring of sources, engine and outputs.
 
-mod demo;
+pub(crate) mod demo;
 mod doctor;
 mod explain;
 mod gather;
 mod logging;
 mod remote;
+mod report;
 mod saved;
 mod serve;
 mod signals;
 pub(crate) mod sources;
+mod wait;
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -39,9 +41,13 @@ enum Command {
     Serve(serve::Serve),
     /// Diagnose once, live or from saved files
     #[command(
-        after_help = "Exit status: 0 if nothing is stuck, failed or degraded; 1 if something is; 2 if it could not tell."
+        after_help = "Exit status: 0 if nothing is stuck, failed or degraded; 1 if something is; 2 if it could not tell.\n\
+            With --wait: 0 once it is ready; 1 as soon as it is in trouble; 2 if the time runs out, or it is deleted."
     )]
     Explain(explain::Explain),
+    /// Say how often provisioning worked, how long it took, and which causes cost the most
+    #[command(after_help = "Exit status: 0 with a report; 2 if there is no history, or on an error.")]
+    Report(report::Arguments),
     /// Save what the live sources see, redacted, for `explain --from` elsewhere
     Gather(gather::Gather),
     /// Check the sources, Prometheus, Alertmanager and the links of alerts, and say what to change. It only reads
@@ -97,6 +103,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Serve(arguments) => block_on(serve::serve(arguments))?,
         Command::Demo(arguments) => block_on(serve::demo(arguments))?,
         Command::Explain(arguments) => return block_on(explain::run(arguments)),
+        Command::Report(arguments) => block_on(report::run(arguments))?,
         Command::Gather(arguments) => block_on(gather::run(arguments))?,
         Command::Doctor(arguments) => return block_on(doctor::run(arguments)),
         Command::Generate { config, out, only } => {

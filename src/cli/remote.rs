@@ -13,16 +13,17 @@ use crate::core::alerts::incidents::Incident;
 use crate::core::causes::redact;
 use crate::core::facts::{Key, kinds};
 use crate::core::report::{Published, Report, SourceHealth, Subject};
+use crate::history::past::Timeline;
 
-/// Returns the report, and the moment that it is as of.
-pub async fn report(server: &Server) -> Result<(Report, Timestamp)> {
+/// Returns the report, and the moment that it is as of. `filters` are those of the API.
+pub async fn report(server: &Server, filters: &[(&str, &str)]) -> Result<(Report, Timestamp)> {
     #[derive(Deserialize)]
     struct Document {
         now: Timestamp,
         subjects: Vec<Subject>,
         sources: Vec<SourceHealth>,
     }
-    let Document { now, subjects, sources } = read(server, "/api/v1/subjects").await?;
+    let Document { now, subjects, sources } = read(server, "/api/v1/subjects", filters).await?;
     let mut report = Report { loaded: true, sources, ..Report::default() };
     for (index, subject) in subjects.into_iter().enumerate() {
         // The top objects are not known here, so any key that is unique will do.
@@ -37,11 +38,19 @@ pub async fn incidents(server: &Server) -> Result<Vec<Incident>> {
     struct Document {
         incidents: Vec<Incident>,
     }
-    read(server, "/api/v1/incidents").await.map(|document: Document| document.incidents)
+    read(server, "/api/v1/incidents", &[]).await.map(|document: Document| document.incidents)
 }
 
-async fn read<T: DeserializeOwned>(server: &Server, path: &str) -> Result<T> {
-    let mut document = server.json(path, &[]).await?;
+pub async fn timelines(server: &Server, name: &str) -> Result<Vec<Timeline>> {
+    #[derive(Deserialize)]
+    struct Document {
+        timelines: Vec<Timeline>,
+    }
+    read(server, "/api/v1/history", &[("subject", name)]).await.map(|document: Document| document.timelines)
+}
+
+pub async fn read<T: DeserializeOwned>(server: &Server, path: &str, query: &[(&str, &str)]) -> Result<T> {
+    let mut document = server.json(path, query).await?;
     make_printable(&mut document);
     serde_json::from_value(document)
         .map_err(|_| anyhow!("{}{path} does not answer as stagewatch does", server.name()))

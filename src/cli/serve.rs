@@ -1,7 +1,8 @@
 //! `serve` and `demo`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -14,12 +15,19 @@ use crate::clients::driver::Driver;
 use crate::clients::{Task, files};
 use crate::config::{Config, LogFormat, LogLevel};
 use crate::core::causes::Catalogue;
-use crate::core::engine::{self, Engine, SharedReport};
+use crate::core::engine::{self, Engine};
 use crate::core::settings::{Mode, listen_address};
+use crate::history::{Location, Recorder, invented};
 use crate::output::guard::Guard;
 use crate::output::http::{self, Site};
 use crate::output::web::Web;
 use crate::pack::runbooks;
+
+/// The days of the demo's history, and the creates of each.
+const DEMO_HISTORY: (u32, u32) = (30, 15);
+/// Beyond this, the engine keeps only the last sighting of each subject until the history catches up.
+const MAX_QUEUED_BEATS: usize = 32;
+const LAST_WRITE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct Listening {
@@ -66,14 +74,17 @@ pub async fn serve(Serve { inputs, listening }: Serve) -> Result<()> {
     let (mut config, catalogue) = load_config(inputs.config.as_deref())?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
-    let (driver, _sources, web) = if inputs.from.is_empty() {
-        start_live(&config, catalogue).await?
+    let history = config.history.clone();
+    let (driver, _sources, web, journal) = if inputs.from.is_empty() {
+        let (driver, sources, web) = start_live(&config, catalogue).await?;
+        (driver, sources, web, config.state_file.as_deref().map(Location::beside))
     } else {
-        start_saved(&inputs, config, catalogue)?
+        let (driver, sources, web) = start_saved(&inputs, config, catalogue)?;
+        (driver, sources, web, None)
     };
-    let report = driver.engine().report();
+    let recorder = Recorder::open(journal, &history, driver.engine().catalogue())?;
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "listening on {url}");
-    run(driver, listener, site(report, web, guard), stop).await;
+    run(driver, recorder, listener, (web, guard), stop).await;
     Ok(())
 }
 
@@ -114,21 +125,19 @@ pub async fn demo(listening: Listening) -> Result<()> {
     let (listener, guard, url) = listening.start(&mut config).await?;
     let catalogue = Catalogue::load(&config.integrations.registry, &[])?;
     let web = web(&config, &catalogue, true)?;
-    let mut engine = Engine::new(config.settings(Mode::SavedFiles), Arc::new(catalogue));
-    let report = engine.report();
     let began = Timestamp::now();
-    for update in demo::updates(began, began) {
-        engine.apply(update, began);
-    }
-    let (mut driver, sink) = sources::without_sources(engine);
+    let (mut driver, sink) = sources::without_sources(demo::engine(&config, catalogue, began));
     let _play = Task::spawn(demo::play(began, sink));
     driver.load(None).await;
+    let engine = driver.engine();
+    let mut recorder = Recorder::open(None, &config.history, engine.catalogue())?;
+    invented::record(&mut recorder, &engine.snapshot(), engine.registry(), DEMO_HISTORY, began);
     print(&format!(
         "This is a demo: the fleet is invented, and nothing is contacted. Ctrl-C stops it.\n\n  \
-         Status    {url}/\n  Metrics   {url}/metrics\n  JSON      {url}/api/v1/subjects\n\n"
+         Status    {url}/\n  History   {url}/history\n  Metrics   {url}/metrics\n  JSON      {url}/api/v1/subjects\n\n"
     ))?;
     tracing::info!("listening on {url}");
-    run(driver, listener, site(report, web, guard), stop).await;
+    run(driver, recorder, listener, (web, guard), stop).await;
     Ok(())
 }
 
@@ -136,17 +145,22 @@ fn web(config: &Config, catalogue: &Catalogue, is_demo: bool) -> Result<Web> {
     Web::new(runbooks::all(config, catalogue), config.alerts.quota_warning_ratio, is_demo)
 }
 
-fn site(report: SharedReport, web: Web, guard: Guard) -> Site {
-    Site { report: Box::new(move || engine::snapshot(&report)), web, guard }
-}
-
-/// Serves and judges until `stop`. The server has a task of its own, so that a long judgement delays no scrape.
+/// Serves and judges until `stop`. The server has a task of its own, so that a long judgement delays no scrape, and
+/// the history has a thread, so that a slow disk delays neither.
 async fn run(
     mut driver: Driver,
+    recorder: Recorder,
     listener: TcpListener,
-    site: Site,
+    (web, guard): (Web, Guard),
     stop: impl Future<Output = ()> + Send + 'static,
 ) {
+    let report = driver.engine().report();
+    let site =
+        Site { report: Box::new(move || engine::snapshot(&report)), history: recorder.history(), web, guard };
+    let (sender, sightings) = mpsc::sync_channel(MAX_QUEUED_BEATS);
+    driver.keep_history(sender, recorder.known_subjects());
+    let recording = tokio::task::spawn_blocking(move || recorder.run(sightings));
+
     let server = tokio::spawn(http::serve(listener, site, stop));
     let engine = async {
         driver.load(None).await;
@@ -157,5 +171,7 @@ async fn run(
         () = engine => {}
     }
     driver.save().await;
+    drop(driver);
+    let _ = tokio::time::timeout(LAST_WRITE_TIMEOUT, recording).await;
     tracing::info!("stopped");
 }

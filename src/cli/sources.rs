@@ -31,7 +31,8 @@ pub async fn once(
     Ok(driver)
 }
 
-async fn start(
+/// Starts the sources. Those that poll stop after one round if `is_one_shot`.
+pub async fn start(
     engine: Engine,
     config: &Config,
     recorder: Recorder,

@@ -1,7 +1,9 @@
 //! The engine's loop: takes updates from the sources, judges in batches, and passes on the requests for evidence.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{SyncSender, TrySendError};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -10,7 +12,8 @@ use tokio::time::Instant;
 
 use super::beat::{BEAT, until_beat};
 use crate::core::engine::state_file::StateFile;
-use crate::core::engine::{Engine, Update};
+use crate::core::engine::{Engine, Sightings, Update};
+use crate::core::facts::Key;
 use crate::core::judgement::EvidenceRequests;
 
 const LOAD_POLL: Duration = Duration::from_millis(50);
@@ -29,6 +32,9 @@ pub struct Driver {
     state_file: Option<Arc<StateFile>>,
     /// The last write of the state file failed. Only the first failure in a row is logged.
     write_failed: bool,
+    history: Option<SyncSender<(Sightings, Timestamp)>>,
+    /// The sightings for which the history had no room, as when its disk hangs.
+    unsent: Sightings,
 }
 
 impl Driver {
@@ -37,7 +43,15 @@ impl Driver {
         updates: mpsc::Receiver<Update>,
         requests: watch::Sender<EvidenceRequests>,
     ) -> Self {
-        Self { engine, updates, requests, state_file: None, write_failed: false }
+        Self {
+            engine,
+            updates,
+            requests,
+            state_file: None,
+            write_failed: false,
+            history: None,
+            unsent: Sightings::new(),
+        }
     }
 
     pub fn engine(&self) -> &Engine {
@@ -49,6 +63,23 @@ impl Driver {
         if let Some((file, saved)) = StateFile::open(path, self.engine.registry(), Timestamp::now()) {
             self.engine.restore(saved);
             self.state_file = Some(Arc::new(file));
+        }
+    }
+
+    /// Sends the engine's sightings to a history that has seen the `known` subjects before. The driver never waits for it.
+    pub fn keep_history(&mut self, history: SyncSender<(Sightings, Timestamp)>, known: BTreeSet<Key>) {
+        self.engine.keep_sightings(known);
+        self.history = Some(history);
+    }
+
+    fn send_sightings(&mut self, now: Timestamp) {
+        let Some(history) = &self.history else { return };
+        self.unsent.extend(self.engine.take_sightings());
+        if !self.unsent.is_empty()
+            && let Err(TrySendError::Full((sightings, _))) =
+                history.try_send((std::mem::take(&mut self.unsent), now))
+        {
+            self.unsent = sightings;
         }
     }
 
@@ -86,18 +117,26 @@ impl Driver {
             if !self.engine.is_loading() && (self.updates.is_empty() || is_overdue) {
                 self.judge(now.unwrap_or_else(Timestamp::now));
                 if !self.engine.awaits_evidence() || is_overdue {
+                    self.send_sightings(Timestamp::now());
                     return self.engine.mark_loaded();
                 }
             }
         }
     }
 
+    /// Takes the updates of one beat, and judges.
+    pub async fn beat(&mut self) {
+        self.collect(Instant::now() + until_beat(BEAT / 2)).await;
+        let now = Timestamp::now();
+        self.judge(now);
+        self.send_sightings(now);
+    }
+
     /// Judges once a beat, and saves and sweeps at their intervals. Never returns.
     pub async fn follow(&mut self) {
         let (mut next_save, mut last_sweep) = (Instant::now() + SAVE_INTERVAL, Instant::now());
         loop {
-            self.collect(Instant::now() + until_beat(BEAT / 2)).await;
-            self.judge(Timestamp::now());
+            self.beat().await;
             let began = Instant::now();
             if began >= next_save {
                 self.save().await;

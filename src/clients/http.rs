@@ -51,7 +51,11 @@ impl Server {
             200 => response.text().await.map_err(|_| anyhow!("the answer of {name}{path} was cut short")),
             401 => bail!("{name} asks for a password; give it in the URL, as in https://USER:PASSWORD@HOST"),
             503 => bail!("{name} is not ready yet; try again in a minute"),
-            _ => bail!("{name}{path} answers {status}"),
+            _ => {
+                let body = response.json::<Value>().await.unwrap_or_default();
+                let reason = body["error"].as_str().map(|error| format!(": {}", redact::clean(error)));
+                bail!("{name}{path} answers {status}{}", reason.unwrap_or_default())
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 
 mod alerts;
 mod file;
+mod history;
 mod judging;
 mod web_file;
 
@@ -16,6 +17,7 @@ use config::{ConfigBuilder, Environment, File, FileFormat};
 use serde::Deserialize;
 
 pub use alerts::{Alertmanager, Alerts, Email, PagerDuty, SITE, Slack, reserved_labels};
+pub use history::{History, Objective};
 pub use web_file::WebFile;
 
 use crate::clients::kube::config::Kubernetes;
@@ -36,6 +38,7 @@ const KEYS_AFTER_PLATFORMS: &[&str] = &[
     "degraded_after",
     "ignore",
     "state_file",
+    "history",
     "causes",
     "metrics",
     "alerts",
@@ -59,6 +62,7 @@ pub struct Config {
     pub degraded_after: Span,
     pub ignore: Vec<Ignore>,
     pub state_file: Option<PathBuf>,
+    pub history: History,
     pub causes: Causes,
     pub metrics: Metrics,
     pub alerts: Alerts,
@@ -79,6 +83,7 @@ impl Default for Config {
             degraded_after: Span::minutes(15),
             ignore: Vec::new(),
             state_file: None,
+            history: History::default(),
             causes: Causes::default(),
             metrics: Metrics::default(),
             alerts: Alerts::default(),
@@ -282,6 +287,7 @@ impl Config {
     fn check(&self) -> Result<()> {
         let registry = &self.integrations.registry;
         self.sections.check()?;
+        self.history.check(registry)?;
         self.alerts.check(&self.alertmanager)?;
         self.budgets.check(registry).context("budgets")?;
         for (namespace, budgets) in &self.namespace_budgets {

@@ -116,7 +116,7 @@ pub struct PartialView {
 
 const SHARED: Declarations = Declarations {
     kinds: &[kinds::KUBERNETES, kinds::OTHERS],
-    metrics: &[metrics::COMMON, metrics::ALERTS, metrics::QUOTAS],
+    metrics: &[metrics::COMMON, metrics::ALERTS, metrics::QUOTAS, metrics::HISTORY],
     codes: codes::ALL,
     placeholders: placeholders::ALL,
     ..Declarations::NONE

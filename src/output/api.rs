@@ -19,7 +19,7 @@ pub fn router() -> Router<Renderer> {
         .route("/api/v1/incidents", any(all_incidents))
 }
 
-fn reply(status: StatusCode, body: String) -> impl IntoResponse {
+pub(super) fn reply(status: StatusCode, body: String) -> impl IntoResponse {
     (status, [(header::CONTENT_TYPE, "application/json")], body)
 }
 

@@ -20,6 +20,7 @@ use super::reply::Renderer;
 use super::routes;
 use super::web::Web;
 use crate::core::report::Report;
+use crate::history::History;
 
 /// How long a client may take over a TLS handshake or a request's headers, and how long an idle connection is kept.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -32,6 +33,7 @@ const ACCEPT_RETRY: Duration = Duration::from_secs(1);
 pub struct Site {
     /// Returns the latest report.
     pub report: Box<dyn Fn() -> Arc<Report> + Send + Sync>,
+    pub history: History,
     pub web: Web,
     pub guard: Guard,
 }
@@ -39,7 +41,7 @@ pub struct Site {
 /// Serves until `stop`, then lets the replies that are under way finish.
 pub async fn serve(listener: TcpListener, site: Site, stop: impl Future<Output = ()>) {
     let guard = Arc::new(site.guard);
-    let router = routes::router(Renderer::new(site.report), site.web, guard.clone());
+    let router = routes::router(Renderer::new(site.report, site.history), site.web, guard.clone());
     let connections = GracefulShutdown::new();
     let mut stop = std::pin::pin!(stop);
     loop {

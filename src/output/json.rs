@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::core::alerts::incidents::Incident;
 use crate::core::report::{Report, SourceHealth, Subject, TextFinding};
+use crate::history::past::Timeline;
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -12,6 +13,14 @@ struct Document<'a> {
     subjects: Vec<&'a Subject>,
     findings: &'a [TextFinding],
     sources: &'a [SourceHealth],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    timelines: &'a [Timeline],
+}
+
+impl<'a> Document<'a> {
+    fn of(subjects: Vec<&'a Subject>, report: &'a Report, now: Timestamp) -> Self {
+        Self { now, subjects, findings: &report.findings.list, sources: &report.sources, timelines: &[] }
+    }
 }
 
 #[derive(Serialize)]
@@ -25,12 +34,16 @@ pub fn pretty(value: &impl Serialize) -> String {
 }
 
 pub fn render(report: &Report, now: Timestamp) -> String {
-    render_only(report.worst_first(), report, now)
+    render_with_timelines(report, &[], now)
+}
+
+pub fn render_with_timelines(report: &Report, timelines: &[Timeline], now: Timestamp) -> String {
+    pretty(&Document { timelines, ..Document::of(report.worst_first(), report, now) })
 }
 
 /// The report with only these of its subjects.
 pub fn render_only(subjects: Vec<&Subject>, report: &Report, now: Timestamp) -> String {
-    pretty(&Document { now, subjects, findings: &report.findings.list, sources: &report.sources })
+    pretty(&Document::of(subjects, report, now))
 }
 
 pub fn render_incidents(incidents: &[Incident], now: Timestamp) -> String {

@@ -11,7 +11,6 @@ use prometheus::proto::Counter;
 use rustix::time::{ClockId, clock_gettime};
 
 use crate::core::report::exposition::{Span, line, seconds, stage_label};
-use crate::core::report::metric::Declaration;
 use crate::core::report::{
     Metric, Published, PublishedQuotas, Report, Sample, Subject, alert_lines, metrics, seconds_between,
 };
@@ -92,9 +91,9 @@ impl Scrape {
     }
 
     fn write(&mut self, out: &mut String, metric: Metric, lines: Lines) {
-        let Declaration { name, help, .. } = metric.declaration();
+        let name = metric.declaration().name;
         if self.last.replace(metric) != Some(metric) {
-            out.extend(["# HELP ", name, " ", help, "\n# TYPE ", name, " gauge\n"]);
+            metric.declaration().write_header(out);
         }
         match lines {
             Lines::Subject(index, span) => self.subjects[index as usize].encoded.write(out, name, span),

@@ -2,6 +2,7 @@
 
 mod api;
 pub mod guard;
+pub mod history;
 pub mod http;
 pub mod json;
 pub mod metrics;
@@ -12,7 +13,7 @@ pub mod web;
 mod wording;
 
 /// A length of time in its two largest units, such as `2h 5m`.
-fn short_duration(seconds: i64) -> String {
+pub fn short_duration(seconds: i64) -> String {
     let units =
         [(seconds / 86_400, 'd'), (seconds / 3600 % 24, 'h'), (seconds / 60 % 60, 'm'), (seconds % 60, 's')];
     let two_largest = units.iter().skip_while(|(count, _)| *count == 0).take(2);

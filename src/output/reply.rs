@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
 use crate::core::report::Report;
+use crate::history::History;
 
 /// Each reply but a scrape is built whole in memory, so only a few are built at once.
 const MAX_RENDERS: usize = 4;
@@ -15,12 +16,18 @@ const MAX_RENDERS: usize = 4;
 #[derive(Clone)]
 pub struct Renderer {
     latest_report: Arc<dyn Fn() -> Arc<Report> + Send + Sync>,
+    pub history: History,
     slots: Arc<Semaphore>,
 }
 
 impl Renderer {
-    pub fn new(latest_report: Box<dyn Fn() -> Arc<Report> + Send + Sync>) -> Self {
-        Self { latest_report: latest_report.into(), slots: Arc::new(Semaphore::new(MAX_RENDERS)) }
+    pub fn new(latest_report: Box<dyn Fn() -> Arc<Report> + Send + Sync>, history: History) -> Self {
+        Self { latest_report: latest_report.into(), history, slots: Arc::new(Semaphore::new(MAX_RENDERS)) }
+    }
+
+    /// One whose replies wait apart from these. A reply that reads the journal must not hold up a scrape.
+    pub fn with_own_slots(&self) -> Self {
+        Self { slots: Arc::new(Semaphore::new(MAX_RENDERS)), ..self.clone() }
     }
 
     /// Calls `render` with the latest report and the time. It runs on a blocking thread, so that a large page holds
@@ -29,7 +36,7 @@ impl Renderer {
         self,
         render: impl FnOnce(&Report, Timestamp) -> R + Send + 'static,
     ) -> Response {
-        let Self { latest_report, slots } = self;
+        let Self { latest_report, slots, .. } = self;
         let _slot = slots.acquire().await;
         let rendering =
             tokio::task::spawn_blocking(move || render(&latest_report(), Timestamp::now()).into_response());

@@ -17,7 +17,7 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 use super::guard::Guard;
 use super::reply::Renderer;
 use super::web::{self, Web};
-use super::{api, metrics};
+use super::{api, history, metrics};
 
 /// A request passes the layers from the last to the first. The routes take `any` method, because `allow_only_get`
 /// has refused the others, on every path alike.
@@ -30,7 +30,8 @@ pub fn router(renderer: Renderer, web: Web, guard: Arc<Guard>) -> Router {
         .route("/metrics", any(scrape))
         .merge(api::router())
         .with_state(renderer.clone())
-        .merge(web::router(web, renderer))
+        .merge(history::api::router().with_state(renderer.with_own_slots()))
+        .merge(web::router(web, renderer.with_own_slots()))
         .layer(middleware::from_fn(allow_only_get))
         .layer(gzip)
         .layer(middleware::from_fn_with_state(guard, require_password))
@@ -48,9 +49,11 @@ async fn readiness(State(renderer): State<Renderer>) -> Response {
 
 /// The pieces of a scrape are made as the client takes them, so a large fleet or a slow client holds little memory.
 async fn scrape(State(renderer): State<Renderer>) -> Response {
+    let history = renderer.history.summary();
     renderer
-        .reply_if_loaded(|report, now| {
-            let pieces = metrics::Scrape::new(report, now).chain([metrics::process()]);
+        .reply_if_loaded(move |report, now| {
+            let pieces =
+                metrics::Scrape::new(report, now).chain([history.scrape.clone(), metrics::process()]);
             let body = Body::from_stream(futures::stream::iter(pieces.map(Ok::<_, Infallible>)));
             ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], body)
         })
@@ -96,8 +99,8 @@ mod tests {
     use crate::core::report::Report;
 
     async fn ask(report: Report, request: http::request::Builder) -> Response {
-        let report = Arc::new(report);
-        let renderer = Renderer::new(Box::new(move || report.clone()));
+        let (report, recorder) = (Arc::new(report), crate::history::testing::recorder());
+        let renderer = Renderer::new(Box::new(move || report.clone()), recorder.history());
         let web = Web::new(Vec::new(), 0.9, false).unwrap();
         let service = TowerToHyperService::new(router(renderer, web, Arc::new(Guard::new(None).unwrap())));
         service.call(request.body(Body::empty()).unwrap()).await.unwrap()

@@ -3,6 +3,7 @@
 
 mod findings;
 pub mod incidents;
+pub mod timelines;
 
 use std::fmt::{Result, Write};
 

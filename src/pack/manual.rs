@@ -15,11 +15,11 @@ fn code(names: &[&str]) -> String {
 
 pub fn metrics(registry: &Registry) -> String {
     let row = |metric: &Metric| {
-        let Declaration { name, of_subject, labels, help, .. } = metric.declaration();
+        let Declaration { name, kind, of_subject, labels, help, .. } = metric.declaration();
         let own = if *labels == QUOTA_LABELS { "Q".to_owned() } else { code(labels) };
         let parts = [if *of_subject { "S" } else { "" }, &own];
         let labels: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        format!("| `{name}` | {} | {help} |\n", labels.join(", "))
+        format!("| `{name}` | {kind} | {} | {help} |\n", labels.join(", "))
     };
     let values: String = registry
         .placeholders()
@@ -28,16 +28,16 @@ pub fn metrics(registry: &Registry) -> String {
         .collect();
     format!(
         "# Metrics\n\n\
-         All are gauges, served from memory. Their names, labels and label values are stable: a later release may add \
+         All are served from memory. Their names, labels and label values are stable: a later release may add \
          to them, but removes and renames none. A value that is not known is an absent series, never 0, and an empty \
          label is left out. The usual `process_*` metrics are served too.\n\n\
          - **S** is {}. Only subjects whose names can repeat have an id.\n\
          - **Q** is {}. `resource` is the service's own key, in its own unit.\n\n\
-         | metric | labels | meaning |\n| --- | --- | --- |\n{}\n\
+         | metric | type | labels | meaning |\n| --- | --- | --- | --- |\n{}\n\
          A degraded subject whose stages are all done has the `stage` label `none`. `scope` names what a cause is shared \
          through: `controller/NAME`, `cloud/HOST`, `project/ID`, or else `subject/PLATFORM/NAME`. \
          [Permissions](permissions.md) lists the values of `source`. The wording of the labels that hold an alert's text \
-         is not stable.\n\n\
+         is not stable. [History](history.md) says what the counters and histograms count, and how to query them.\n\n\
          ## The labels of the evidence\n\n\
          `message` is the error itself: redacted, without request ids and times, and cut to 300 characters. \
          `metrics.message: false` leaves it out. Beside it stand those of these labels that the cause's next steps use:\n\n\

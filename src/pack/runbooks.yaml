@@ -216,6 +216,21 @@ StagewatchReplicaBlind:
     The label `instance` names it. Its log and its page `/sources` give the reason.
   mitigation: |
     Fix its route or its credentials, or restart it.
+ObjectiveMissed:
+  meaning: |
+    More creates were late, failed or were abandoned than `history.objective` allows, and more than chance explains.
+  impact: |
+    Nothing need be broken now. Tenants have waited longer for their clusters than the site promises.
+  diagnosis: |
+    1. See which causes cost the most hours, and which stages are the slowest.
+
+       ```sh
+       stagewatch report --since 7d --server STAGEWATCH_URL
+       ```
+    2. Open the status page's History to see each incident with its error.
+  mitigation: |
+    Fix the cause at the top of the report. The alert ends when enough of the misses have left the objective's window.
+    If the misses are tenants' own faults, set `history.objective.exclude_tenant_faults: true`.
 StagewatchOutdated:
   meaning: |
     stagewatch reports subjects in trouble, but not the series from which these rules make alerts.

@@ -8,3 +8,5 @@ pub mod scale;
 pub mod tests;
 #[cfg(feature = "_workbench")]
 pub mod worst_day;
+#[cfg(feature = "_workbench")]
+pub mod year;

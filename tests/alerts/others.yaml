@@ -103,3 +103,20 @@ NoRoomToUpgrade:
     3. Raise the quota for ram by 512 or more, or free that much
   dashboard: stagewatch-subject?var-platform=capi&var-subject_namespace=team&var-subject=a&var-subject_id=id-1
   page: subjects/capi/team/id-1
+
+ObjectiveMissed:
+  wait: 15
+  healthy: |
+    objective_creates{platform="capi",result="missed"} 2
+    objective_missed{platform="capi"} 0
+  faulty: |
+    objective_creates{platform="capi",result="missed"} 4
+    objective_missed{platform="capi"} 1
+  labels: severity=warning owner=operator platform=capi cause=objective_missed scope=objective/capi
+  summary: Too many capi creates are late or fail
+  description: 4 creates in the objective's window were not ready in time, which is more than chance explains.
+  next_steps: |
+    1. See which causes and stages took the time
+       stagewatch report --since 7d --server http://localhost:19473
+  dashboard: stagewatch-history
+  page: history

@@ -10,6 +10,7 @@ mod explain;
 mod faults;
 mod fleet;
 mod gather;
+mod history;
 mod lifecycle;
 mod logs;
 mod outage;

@@ -44,6 +44,14 @@ impl Prometheus {
         Self::start(dir, &config)
     }
 
+    /// Scrapes these replicas every second, and evaluates `rules` with no Alertmanager.
+    pub fn recording(targets: &[&str], rules: &Path) -> Self {
+        let job = json!({"job_name": "stagewatch", "static_configs": [{"targets": targets}]});
+        let config =
+            json!({"global": {"scrape_interval": "1s"}, "rule_files": [rules], "scrape_configs": [job]});
+        Self::start(tempfile::tempdir().unwrap(), &config)
+    }
+
     pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}", self.ports.first)
     }

@@ -17,6 +17,8 @@ use super::poll::{eventually, until};
 use super::process::{Finished, Process};
 use super::report::Report;
 
+const ANY_PORT: &str = "127.0.0.1:0";
+
 /// A home folder with a configuration, from which the binary can be run any number of times.
 pub struct Stagewatch {
     home: TempDir,
@@ -42,10 +44,31 @@ impl Stagewatch {
     }
 
     pub fn command(&self, subcommand: &str) -> Command {
+        let mut command = self.bare_command();
+        command.args([subcommand, "--config", "config.yaml"]);
+        command
+    }
+
+    /// With no arguments yet.
+    pub fn bare_command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_stagewatch"));
         command.env_clear().env("HOME", self.home.path()).env("KUBECONFIG", self.path("kubeconfig"));
-        command.current_dir(&self.home).args([subcommand, "--config", "config.yaml"]);
+        command.current_dir(&self.home);
         command
+    }
+
+    /// The rule file for its configuration.
+    #[track_caller]
+    pub fn generate_rules(&self) -> PathBuf {
+        let generated = Process::spawn(self.command("generate").args(["--out", "pack"])).wait();
+        assert_eq!(generated.code, Some(0), "{}", generated.stderr);
+        self.path("pack/alerts/stagewatch.rules.yaml")
+    }
+
+    /// For a server that has to be found at the same address after a restart.
+    #[track_caller]
+    pub fn serve_at(&self, address: &str) -> Server<'_> {
+        self.start_at(self.command("serve"), address).once_ready()
     }
 
     #[track_caller]
@@ -67,20 +90,18 @@ impl Stagewatch {
     /// For a test that changes the command's environment.
     #[track_caller]
     pub fn serve_with(&self, command: Command) -> Server<'_> {
-        let server = self.start_with(command);
-        until("serve to be ready", || server.status("/readyz"), |status| *status == 200);
-        server
+        self.start_at(command, ANY_PORT).once_ready()
     }
 
     /// Returns once it listens.
     #[track_caller]
     pub fn start(&self) -> Server<'_> {
-        self.start_with(self.command("serve"))
+        self.start_at(self.command("serve"), ANY_PORT)
     }
 
     #[track_caller]
-    fn start_with(&self, mut command: Command) -> Server<'_> {
-        let mut process = Process::spawn(command.args(["--web.listen-address", "127.0.0.1:0"]));
+    fn start_at(&self, mut command: Command, address: &str) -> Server<'_> {
+        let mut process = Process::spawn(command.args(["--web.listen-address", address]));
         // The character after the port shows that the port has been written whole.
         let announcement = Regex::new(r"https?://(127\.0\.0\.1:\d+)\D").unwrap();
         let address = eventually("serve to print its address", || {
@@ -102,6 +123,12 @@ pub struct Server<'a> {
 }
 
 impl Server<'_> {
+    #[track_caller]
+    fn once_ready(self) -> Self {
+        until("serve to be ready", || self.status("/readyz"), |status| *status == 200);
+        self
+    }
+
     pub fn request(&self, path: &str) -> RequestBuilder {
         self.client.get(format!("http://{}{path}", self.address))
     }

@@ -109,7 +109,7 @@ networkPolicy:
   # Egress rules. With none, egress is not limited.
   egress: []
 
-# Without a claim, the state file outlives the container but not the pod.
+# Without a claim, the state file and the history outlive the container but not the pod.
 persistence:
   enabled: false
   existingClaim: ""

@@ -131,7 +131,7 @@ async fn sources(
     catalogue: &Catalogue,
 ) -> Result<Vec<SourceHealth>> {
     let (report, _) = match exporter {
-        Some(exporter) => remote::report(exporter).await?,
+        Some(exporter) => remote::report(exporter, &[]).await?,
         None => {
             logging::for_explain();
             explain::judge_live(config.clone(), catalogue.clone(), None).await?

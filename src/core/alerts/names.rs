@@ -16,13 +16,14 @@ pub const QUOTA_USED_UP: &str = "QuotaUsedUp";
 pub const QUOTA_NEARLY_USED: &str = "QuotaNearlyUsed";
 pub const QUOTA_SHORTFALL: &str = "QuotaShortfall";
 pub const NO_ROOM_TO_UPGRADE: &str = "NoRoomToUpgrade";
+pub const OBJECTIVE_MISSED: &str = "ObjectiveMissed";
 pub const SOURCE_DOWN: &str = "StagewatchSourceDown";
 pub const REPLICA_BLIND: &str = "StagewatchReplicaBlind";
 pub const OUTDATED: &str = "StagewatchOutdated";
 pub const ABSENT: &str = "StagewatchAbsent";
 
 /// The alerts whose severity a site sets by their name.
-pub const WITH_OWN_SEVERITY: [&str; 15] = [
+pub const WITH_OWN_SEVERITY: [&str; 16] = [
     LONG_STUCK,
     PAUSED_IN_TROUBLE,
     PAUSED_TOO_LONG,
@@ -34,6 +35,7 @@ pub const WITH_OWN_SEVERITY: [&str; 15] = [
     QUOTA_NEARLY_USED,
     QUOTA_SHORTFALL,
     NO_ROOM_TO_UPGRADE,
+    OBJECTIVE_MISSED,
     SOURCE_DOWN,
     REPLICA_BLIND,
     OUTDATED,

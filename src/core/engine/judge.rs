@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::Engine;
 use super::memory::Memory;
 use super::other_subjects::Consultation;
 use super::requests::SubjectRequests;
 use super::verdict::{self, Verdict};
+use super::{Engine, Sighting};
 use crate::core::alerts;
 use crate::core::causes::{Code, redact};
 use crate::core::facts::store::Coverage;
@@ -69,6 +69,7 @@ impl Engine {
         let Judgement { verdict, mut memory, reads, top_object } = judgement;
         if is_blind {
             self.index.watch(key, reads.topics);
+            self.sight(key, Sighting::Blind);
             // The earlier verdict stands. A subject that has none is listed, in the state `unknown`.
             if let (Some(verdict), None) = (verdict, earlier) {
                 let missing_evidence = reads.lacking.iter().map(|line| redact::clean(line)).collect();
@@ -83,11 +84,18 @@ impl Engine {
             memory.partly_read = reads.unreadable;
             self.remember(key, memory);
             self.set_requests(key, verdict.requests);
-            self.publish_if_changed(key, verdict.subject, published.as_deref());
+            let published = self.publish_if_changed(key, verdict.subject, published.clone());
+            self.sight(key, Sighting::Judged(published, verdict.course));
         } else {
             // An object that is no subject may become one when something that was read for it changes.
             let topics = if top_object == TopObject::Present { reads.topics } else { Vec::new() };
             self.index.watch(key, topics);
+            if earlier.is_some() || self.was_subject(key) {
+                self.sight(
+                    key,
+                    if top_object == TopObject::Present { Sighting::Withdrawn } else { Sighting::Gone },
+                );
+            }
             self.forget_subject(key);
         }
     }
@@ -140,8 +148,8 @@ impl Engine {
     /// Whether too little could be read to trust the judgement. Blindness neither raises nor resolves an incident.
     fn is_blind(&self, key: &Key, judgement: &Judgement, earlier: Option<&Subject>) -> bool {
         let Some(verdict) = &judgement.verdict else {
-            let was_subject = earlier.is_some() || self.memories.contains_key(key);
-            return was_subject && judgement.top_object == TopObject::Unknown;
+            return (earlier.is_some() || self.was_subject(key))
+                && judgement.top_object == TopObject::Unknown;
         };
         let has_error = verdict.subject.cause.as_ref().is_some_and(|cause| cause.basis.is_error());
         if judgement.reads.stale || (!judgement.reads.lacking.is_empty() && !has_error) {
@@ -152,6 +160,10 @@ impl Engine {
         let is_newly_unreadable = judgement.reads.unreadable && !judgement.memory.partly_read;
         let was_alarming = earlier.is_some_and(|subject| subject.state.is_alarming());
         is_newly_unreadable && was_alarming && !self.index.has_judged(key)
+    }
+
+    fn was_subject(&self, key: &Key) -> bool {
+        self.memories.contains_key(key) || self.is_expected(key)
     }
 
     fn remember(&mut self, key: &Key, memory: Memory) {
@@ -185,18 +197,26 @@ impl Engine {
         self.change_report(|report| report.subjects.insert(key.clone(), published));
     }
 
-    fn publish_if_changed(&mut self, key: &Key, subject: Subject, earlier: Option<&Published>) {
+    /// Returns the verdict that then stands.
+    fn publish_if_changed(
+        &mut self,
+        key: &Key,
+        subject: Subject,
+        earlier: Option<Arc<Published>>,
+    ) -> Arc<Published> {
         let fresh = self.with_alert(subject);
-        if earlier == Some(&fresh) {
-            return;
-        }
-        let earlier = earlier.map(|published| &published.subject);
+        let earlier = match &earlier {
+            Some(published) if **published == fresh => return published.clone(),
+            other => other.as_ref().map(|published| &published.subject),
+        };
         if earlier.is_some_and(Subject::is_in_trouble) || fresh.subject.is_in_trouble() {
             // The state file holds the verdict of each open incident.
             self.memory_changed = true;
             self.log_change(earlier, &fresh.subject);
         }
-        self.change_report(|report| report.subjects.insert(key.clone(), Arc::new(fresh)));
+        let fresh = Arc::new(fresh);
+        self.change_report(|report| report.subjects.insert(key.clone(), fresh.clone()));
+        fresh
     }
 
     /// Logs a new state or cause. The verdicts that are reached while the sources load are not news.

@@ -20,6 +20,7 @@ mod other_subjects;
 mod pause;
 mod ranking;
 mod requests;
+mod sighting;
 pub mod state_file;
 mod subject_settings;
 mod surveys;
@@ -27,6 +28,7 @@ mod tenancy;
 mod update;
 mod verdict;
 
+pub use sighting::{Course, Sighting, Sightings};
 pub use update::{Status, Update};
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +49,7 @@ use index::Index;
 use memory::Memory;
 use other_subjects::MergedIncident;
 use requests::OpenRequests;
+use sighting::Lookout;
 use surveys::Surveys;
 
 pub type SharedReport = Arc<RwLock<Arc<Report>>>;
@@ -77,6 +80,8 @@ pub struct Engine {
     fleet_changed: bool,
     /// The state file is out of date.
     memory_changed: bool,
+    /// `None` unless a history is kept.
+    lookout: Option<Lookout>,
     report: SharedReport,
 }
 
@@ -98,6 +103,7 @@ impl Engine {
             surveys: Surveys::default(),
             fleet_changed: true,
             memory_changed: false,
+            lookout: None,
             report: Arc::new(RwLock::new(Arc::new(report))),
         }
     }
@@ -126,6 +132,10 @@ impl Engine {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn catalogue(&self) -> Arc<Catalogue> {
+        self.catalogue.clone()
     }
 
     pub fn registry(&self) -> &'static Registry {

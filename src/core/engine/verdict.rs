@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::evaluation::Evaluation;
 use super::memory::{Memory, Recollection};
 use super::requests::SubjectRequests;
-use super::{diagnosis, pause, subject_settings, tenancy};
+use super::{Course, diagnosis, pause, subject_settings, tenancy};
 use crate::core::causes::redact;
 use crate::core::facts::{Key, Str};
 use crate::core::judgement::{
@@ -23,6 +23,7 @@ const MAX_SERIES: usize = 20_000;
 pub struct Verdict {
     pub subject: Subject,
     pub requests: SubjectRequests,
+    pub course: Course,
 }
 
 /// What the rules of [`Evaluation`] make of a subject.
@@ -117,7 +118,21 @@ pub fn reach(
         samples: observations.samples,
     };
     limit_series(&mut subject);
-    Verdict { subject, requests }
+    let course = Course {
+        uid: tags.uid,
+        created: view.get(top).and_then(|object| object.created),
+        stages: progress.stages,
+        current: progress.current,
+        operation: progress.operation,
+        is_in_use: progress.has_worked,
+        size: desired_size(&subject),
+    };
+    Verdict { subject, requests, course }
+}
+
+fn desired_size(subject: &Subject) -> Option<u32> {
+    let by_role = subject.samples.iter().filter(|sample| sample.metric == metrics::REPLICAS_DESIRED);
+    by_role.map(|sample| sample.value as u32).reduce(u32::saturating_add)
 }
 
 fn is_near(view: &View, expiry: Timestamp) -> bool {

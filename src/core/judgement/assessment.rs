@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::IntoStaticStr;
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::{Finding, OptionalEvidence, RECONCILE, Stage};
 use crate::core::causes::{Placeholder, Values};
@@ -31,6 +31,8 @@ pub struct Progress {
     pub health: Health,
     /// The subject's objects show that it was in use before its present trouble or operation.
     pub has_worked: bool,
+    /// What is being done to a subject that has been ready, where neither its stage nor its size shows that.
+    pub operation: Option<Operation>,
     /// `None` if nothing is lost, or if the objects do not say how much.
     pub loss: Option<Loss>,
     pub milestone: Milestone,
@@ -54,6 +56,37 @@ impl Progress {
 
     pub fn is_degraded(&self) -> bool {
         matches!(self.health, Health::Degraded { .. })
+    }
+}
+
+/// One piece of work on a subject, from its start to its outcome.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Operation {
+    Create,
+    Upgrade,
+    Scale,
+    Repair,
+    Deletion,
+}
+
+impl Operation {
+    pub fn as_str(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -15,7 +15,7 @@ pub mod versions;
 mod view;
 
 pub use assessment::{
-    Assessment, Current, Health, Impact, Loss, Milestone, Observations, Progress, StageProgress,
+    Assessment, Current, Health, Impact, Loss, Milestone, Observations, Operation, Progress, StageProgress,
 };
 pub use conditions::{condition_samples, word};
 pub use failing::FailingRun;

@@ -259,12 +259,17 @@ fn write_value(out: &mut String, value: f64) {
 
 /// The whole line of a sample that is made at each scrape.
 pub fn line(shared_labels: &str, sample: &Sample) -> String {
+    line_with_suffix("", shared_labels, sample)
+}
+
+/// For a part of a histogram, such as `_sum`.
+pub fn line_with_suffix(suffix: &str, shared_labels: &str, sample: &Sample) -> String {
     let name = sample.metric.declaration().name;
     let own_labels = join_labels(own_labels(sample));
     let mut out = match (shared_labels, own_labels.as_str()) {
-        ("", "") => name.to_owned(),
-        (labels, "") | ("", labels) => [name, "{", labels, "}"].concat(),
-        (shared, own) => [name, "{", shared, ",", own, "}"].concat(),
+        ("", "") => [name, suffix].concat(),
+        (labels, "") | ("", labels) => [name, suffix, "{", labels, "}"].concat(),
+        (shared, own) => [name, suffix, "{", shared, ",", own, "}"].concat(),
     };
     write_value(&mut out, sample.value);
     out

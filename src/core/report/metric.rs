@@ -1,4 +1,4 @@
-//! How a gauge is declared. The exposition and the manual are both made from the declarations.
+//! How a metric is declared. The exposition and the manual are both made from the declarations.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -13,19 +13,25 @@ pub struct Declaration {
     /// Its place in a scrape, which no other metric may have. [`declare_metrics`] sets it.
     pub order: u16,
     pub name: &'static str,
+    /// `gauge`, `counter` or `histogram`.
+    pub kind: &'static str,
     /// Whether the subject's labels come before `labels`.
     pub of_subject: bool,
     pub labels: &'static [&'static str],
     pub help: &'static str,
 }
 
-/// Declares a constant for each gauge, and one that lists them all. The number is the group's position among all
+/// Declares a constant for each metric, and one that lists them all. The number is the group's position among all
 /// groups (see the registry), and no two groups may share one.
 ///
-/// Each gauge is `CONSTANT = "name", subject or fleet, [labels], "help";`.
+/// Each is `CONSTANT = "name", SORT, [labels], "help";`. The sort is `subject` or `fleet` for a gauge, else `counter` or
+/// `histogram`.
 macro_rules! declare_metrics {
     (@of subject) => { true };
-    (@of fleet) => { false };
+    (@of $other:ident) => { false };
+    (@kind counter) => { "counter" };
+    (@kind histogram) => { "histogram" };
+    (@kind $other:ident) => { "gauge" };
     ($list:ident at $position:literal; $($metric:ident = $name:literal, $of:ident, $labels:expr, $help:literal;)*) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum $list { $($metric),* }
@@ -37,6 +43,7 @@ macro_rules! declare_metrics {
             static DECLARATION: Declaration = Declaration {
                 order: $position * 100 + $list::$metric as u16,
                 name: concat!("stagewatch_", $name),
+                kind: declare_metrics!(@kind $of),
                 of_subject: declare_metrics!(@of $of),
                 labels: &$labels,
                 help: $help,
@@ -98,5 +105,12 @@ impl Sample {
     pub fn new<const N: usize>(metric: Metric, labels: [&str; N], value: impl Into<f64>) -> Self {
         debug_assert_eq!(N, metric.declaration().labels.len(), "labels of {metric:?}");
         Self { metric, labels: labels.map(Str::from).into(), value: value.into() }
+    }
+}
+
+impl Declaration {
+    /// The lines that stand before its samples in a scrape.
+    pub fn write_header(&self, out: &mut String) {
+        out.extend(["# HELP ", self.name, " ", self.help, "\n# TYPE ", self.name, " ", self.kind, "\n"]);
     }
 }

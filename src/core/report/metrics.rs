@@ -1,4 +1,4 @@
-//! The gauges that all platforms share.
+//! The metrics that all platforms share.
 
 use super::metric::{QUOTA_LABELS, declare_metrics};
 
@@ -71,4 +71,30 @@ declare_metrics! {
         "1 if a ready cluster's quotas have room for the extra Machine of an upgrade or repair, 0 if they have not.";
     UPGRADE_SHORTFALL = "upgrade_shortfall", subject, QUOTA_LABELS,
         "What that extra Machine needs, less the headroom. Present only where that is positive.";
+}
+
+declare_metrics! {
+    HISTORY at 95;
+    OPERATIONS = "operations_total", counter, ["platform", "operation", "outcome"],
+        "The operations that have ended, by outcome: succeeded, failed or abandoned.";
+    OPERATION_DURATION = "operation_duration_seconds", histogram, ["platform", "operation"],
+        "How long the operations that succeeded took, where that was seen.";
+    FINISHED_STAGE_DURATION = "finished_stage_duration_seconds", histogram, ["platform", "stage"],
+        "How long the stages that were finished took, where that was seen.";
+    INCIDENTS = "incidents_total", counter, ["platform", "cause"],
+        "The incidents that have ended, one for each subject, by the cause that held it up longest.";
+    INCIDENT_DURATION = "incident_duration_seconds", histogram, ["platform"],
+        "How long the incidents that have ended lasted, where that was seen.";
+    TIME_LOST = "incident_lost_seconds_total", counter, ["platform", "cause"],
+        "The time of those incidents, shared out among their causes.";
+    OBJECTIVE_CREATES = "objective_creates", fleet, ["platform", "result"],
+        "The creates in the objective's window that met it, and those that missed it. Absent without an objective.";
+    OBJECTIVE_TARGET = "objective_target_ratio", fleet, [],
+        "The share of creates that should be ready in time.";
+    OBJECTIVE_WITHIN = "objective_within_seconds", fleet, [],
+        "The time in which they should be ready.";
+    OBJECTIVE_MISSED = "objective_missed", fleet, ["platform"],
+        "1 if more creates have missed the objective than chance explains, 0 if not.";
+    JOURNAL_UP = "journal_up", fleet, [],
+        "1 if the journal is written as configured, 0 if its file cannot be used.";
 }

@@ -117,6 +117,11 @@ impl Identity {
         format!("subjects/{}", [&self.platform, namespace, id_or_name].map(url_encoded).join("/"))
     }
 
+    pub fn is_same_subject(&self, other: &Self) -> bool {
+        let has_same_name = self.namespace == other.namespace && self.name == other.name;
+        self.platform == other.platform && self.id == other.id && (!self.id.is_empty() || has_same_name)
+    }
+
     /// Whether `name`, as a person has typed it, is one of the subject's names.
     pub fn answers_to(&self, name: &str) -> bool {
         let names = [&self.name, &self.id, &self.resource_name];

@@ -4,6 +4,7 @@
 pub(super) mod filter;
 mod fleet;
 mod health;
+mod history;
 mod link;
 mod query;
 mod quotas;
@@ -39,6 +40,8 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("subject.html", include_str!("templates/subject.html")),
     ("quotas.html", include_str!("templates/quotas.html")),
     ("health.html", include_str!("templates/health.html")),
+    ("history.html", include_str!("templates/history.html")),
+    ("gone.html", include_str!("templates/gone.html")),
     ("runbooks.html", include_str!("templates/runbooks.html")),
     ("runbook.html", include_str!("templates/runbook.html")),
     ("absent.html", include_str!("templates/absent.html")),

@@ -9,7 +9,7 @@ use url::form_urlencoded;
 use super::link;
 
 /// The parameters that a link within a list keeps.
-const FILTERS: [&str; 4] = ["state", "platform", "project", "q"];
+const FILTERS: [&str; 7] = ["state", "ending", "since", "platform", "project", "cause", "q"];
 
 pub struct Query(BTreeMap<String, String>);
 

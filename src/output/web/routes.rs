@@ -10,7 +10,7 @@ use http::{StatusCode, Uri, header};
 use jiff::Timestamp;
 
 use super::query::Query;
-use super::{Page, Web, fleet, health, link, quotas, subject};
+use super::{Page, Web, fleet, health, history, link, quotas, subject};
 use crate::core::report::Report;
 use crate::output::reply::{Renderer, internal_error};
 
@@ -18,6 +18,7 @@ pub fn router(web: Web, renderer: Renderer) -> Router {
     let pages = Router::new()
         .route("/", get(fleet_page))
         .route("/subjects/{platform}/{namespace}/{name}", get(subject_page))
+        .route("/history", get(history_page))
         .route("/quotas", get(quotas_page))
         .route("/sources", get(health_page))
         .route("/runbooks", get(runbook_index))
@@ -89,7 +90,13 @@ async fn subject_page(
     root: Extension<Root>,
     Path(address): Path<subject::Address>,
 ) -> Response {
-    pages.reply(root, move |web, report, now| subject::page_at(web, report, &address, now)).await
+    let history = pages.renderer.history.clone();
+    pages.reply(root, move |web, report, now| subject::page_at(web, report, &history, &address, now)).await
+}
+
+async fn history_page(State(pages): State<Pages>, root: Extension<Root>, uri: Uri) -> Response {
+    let history = pages.renderer.history.clone();
+    pages.reply(root, move |web, _, now| history::page(web, &history, &Query::of(&uri), now)).await
 }
 
 async fn quotas_page(State(pages): State<Pages>, root: Extension<Root>, uri: Uri) -> Response {

@@ -10,6 +10,8 @@ use super::{Page, Web, bar_width, fleet, format_time, link, quotas};
 use crate::core::causes::UNKNOWN;
 use crate::core::judgement::Basis;
 use crate::core::report::{Identity, NO_NAMESPACE, Report, Stage, State, Subject, seconds_between};
+use crate::history::{History, past};
+use crate::output::history::timeline;
 use crate::output::{short_duration, wording};
 
 /// Where the budget lies on a stage's bar, as a share of its length. It is the same for all stages, so that overruns
@@ -30,11 +32,31 @@ pub fn is_urgent(subject: &Subject) -> bool {
     subject.state.is_alarming() && !subject.ignored && !subject.long_stuck
 }
 
-/// The page of the subject at this address. If several subjects share the name, the page lists them.
-pub fn page_at(web: &Web, report: &Report, address: &Address, now: Timestamp) -> Page {
+impl Address {
+    fn namespace(&self) -> &str {
+        if self.namespace == NO_NAMESPACE { "" } else { &self.namespace }
+    }
+
+    /// How well an identity fits, where lower is better. An id is enough by itself, so that a link still works after
+    /// the subject gains or loses a namespace.
+    fn fit(&self, identity: &Identity) -> Option<u8> {
+        let is_in_namespace = identity.namespace == self.namespace();
+        match () {
+            _ if identity.platform != self.platform => None,
+            _ if identity.id == self.name => Some(0),
+            _ if is_in_namespace && identity.name == self.name => Some(1),
+            // An alert's link is made with `urlquery`, which writes a space as a plus sign.
+            _ if is_in_namespace && identity.name.replace(' ', "+") == self.name => Some(2),
+            _ => None,
+        }
+    }
+}
+
+/// The page of the subject at this address, also if it is gone. If several subjects share the name, the page lists them.
+pub fn page_at(web: &Web, report: &Report, history: &History, address: &Address, now: Timestamp) -> Page {
     match find(report, address)[..] {
-        [] => absent_page(report, &address.name),
-        [subject] => page(web, subject, now),
+        [] => gone_page(history, address).unwrap_or_else(|| absent_page(report, &address.name)),
+        [subject] => page(web, subject, history, now),
         [first, ..] => {
             let title = first.identity.title();
             let same_name = Query::from([("platform", address.platform.as_str()), ("q", &title)]);
@@ -43,30 +65,31 @@ pub fn page_at(web: &Web, report: &Report, address: &Address, now: Timestamp) ->
     }
 }
 
-/// The subjects with this id, or else with this name. An id is enough by itself, so that a link still works after the
-/// subject gains or loses a namespace.
+/// The subjects that fit the address best.
 pub fn find<'a>(report: &'a Report, address: &Address) -> Vec<&'a Subject> {
-    let name = address.name.as_str();
-    let namespace = if address.namespace == NO_NAMESPACE { "" } else { &address.namespace };
-    let has_id = |identity: &Identity| identity.id == name;
-    let has_name = |identity: &Identity| identity.namespace == namespace && identity.name == name;
-    // An alert's link is made with `urlquery`, which writes a space as a plus sign.
-    let has_name_with_plus_signs =
-        |identity: &Identity| identity.namespace == namespace && identity.name.replace(' ', "+") == name;
+    let subjects = || report.subjects.values().map(|published| &published.subject);
+    let Some(best) = subjects().filter_map(|subject| address.fit(&subject.identity)).min() else {
+        return Vec::new();
+    };
+    subjects().filter(|subject| address.fit(&subject.identity) == Some(best)).collect()
+}
 
-    let best_match_first: [&dyn Fn(&Identity) -> bool; 3] = [&has_id, &has_name, &has_name_with_plus_signs];
-    for is_match in best_match_first {
-        let found: Vec<_> = report
-            .subjects
-            .values()
-            .map(|published| &published.subject)
-            .filter(|subject| subject.identity.platform == address.platform && is_match(&subject.identity))
-            .collect();
-        if !found.is_empty() {
-            return found;
-        }
-    }
-    Vec::new()
+/// `None` unless the journal knows that the last subject at this address has gone.
+fn gone_page(history: &History, address: &Address) -> Option<Page> {
+    let read = |name: &str| {
+        history.read(|journal| past::timelines(journal, name, |identity| address.fit(identity).is_some()))
+    };
+    let names = [address.name.clone(), address.name.replace('+', " ")];
+    let timelines =
+        names.iter().filter_map(|name| read(name).ok()).find(|timelines| !timelines.is_empty())?;
+    let identity = timelines.first().filter(|latest| latest.gone)?.about.identity.clone();
+    let content = json!({
+        "namespace": identity.namespace,
+        "name": identity.name,
+        "facts": identity_rows(&identity),
+        "timelines": super::history::timelines(&Ok(timelines), true),
+    });
+    Some(Page::new("gone.html", content))
 }
 
 /// While the sources load, a subject that has not been seen may still exist, so the status is not 404.
@@ -116,7 +139,11 @@ pub fn summary(web: &Web, subject: &Subject, now: Timestamp) -> Value {
     })
 }
 
-fn page(web: &Web, subject: &Subject, now: Timestamp) -> Page {
+fn page(web: &Web, subject: &Subject, history: &History, now: Timestamp) -> Page {
+    let identity = &subject.identity;
+    let name = if identity.id.is_empty() { &identity.name } else { &identity.id };
+    let timelines =
+        history.read(|journal| past::timelines(journal, name, |other| other.is_same_subject(identity)));
     let cause = subject.cause.as_ref();
     let project_id = &subject.identity.project_id;
     let project_link = if project_id.is_empty() { None } else { Some(link::search(project_id)) };
@@ -137,6 +164,8 @@ fn page(web: &Web, subject: &Subject, now: Timestamp) -> Page {
         "warnings": wording::warnings(subject),
         "quotas": quotas::bars_of_subject(web, subject),
         "project": project_link,
+        "timelines": super::history::timelines(&timelines, false),
+        "estimate": history.summary().usual_seconds_left(subject, now).map(timeline::estimate),
     });
     Page::new("subject.html", content)
 }

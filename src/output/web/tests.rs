@@ -29,9 +29,11 @@ async fn get(report: &Report, path: &str) -> Reply {
         markdown: markdown.into(),
     };
     let web = Web::new(vec![runbook], 0.9, false).unwrap();
-    let report = report.clone();
-    let service =
-        TowerToHyperService::new(router(web, Renderer::new(Box::new(move || report.clone().into()))));
+    let (report, recorder) = (report.clone(), crate::history::testing::recorder());
+    let service = TowerToHyperService::new(router(
+        web,
+        Renderer::new(Box::new(move || report.clone().into()), recorder.history()),
+    ));
     let response = service.call(http::Request::get(path).body(Body::empty()).unwrap()).await.unwrap();
     let status = response.status();
     let body = to_bytes(response.into_body(), usize::MAX).await.unwrap();

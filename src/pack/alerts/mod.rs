@@ -2,6 +2,7 @@
 //! merge replicas and hold an alert while nothing can see whether it is over, and the alerting rules relay them.
 
 mod controllers;
+mod objectives;
 mod queries;
 mod quotas;
 mod records;
@@ -130,6 +131,7 @@ fn sections(settings: Settings, catalogue: &Catalogue) -> Vec<Section> {
         Section { name: "stagewatch".to_owned(), records, alerts },
         sight::section(&queries, catalogue.registry()),
         quotas::section(&queries),
+        objectives::section(&queries),
     ];
     let mut alerts = subjects::of_single_subjects(&queries, catalogue).into_iter().peekable();
     for number in 1.. {

@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["clients"],
     &["platforms"],
     &["config"],
-    &["pack"],
+    &["pack", "history"],
     &["output"],
     &["bundle"],
     &["cli"],

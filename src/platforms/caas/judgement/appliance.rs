@@ -82,6 +82,10 @@ impl<'a> Appliance<'a> {
         self.is_in(phases::READY) || installs.any(|(job, _)| job.conditions.when_true("Complete").is_some())
     }
 
+    pub fn is_being_updated(&self) -> bool {
+        self.is_in(phases::CONFIGURING) || (self.has_pending_update() && self.is_in(phases::READY))
+    }
+
     /// Whether an update was asked for that the operator has not finished with. The phase changes only once the
     /// update has its Job.
     pub fn has_pending_update(&self) -> bool {

@@ -28,7 +28,8 @@ use super::{kinds, metrics, placeholders};
 use crate::core::causes::codes::{CONTROLLER_DOWN, CRD_MISSING, DELETION_BLOCKED, UNKNOWN};
 use crate::core::facts::{Key, Object};
 use crate::core::judgement::{
-    Assessment, DELETION, Finding, Observations, Platform, Progress, RECONCILE, Rank, Root, View, word,
+    Assessment, DELETION, Finding, Observations, Operation, Platform, Progress, RECONCILE, Rank, Root, View,
+    word,
 };
 use crate::core::report::{Identity, Observation, Sample};
 use crate::platforms::openstack::judgement::{CloudProject, Demand, check_quotas};
@@ -77,7 +78,8 @@ fn assess(view: &View, object: &Object) -> Option<Assessment> {
     let (progress, mut observations) =
         if object.deleted.is_some() { deletion::assess(&appliance) } else { install::assess(&appliance) };
 
-    let progress = Progress { has_worked: appliance.has_worked(), ..progress };
+    let operation = if appliance.is_being_updated() { Some(Operation::Upgrade) } else { None };
+    let progress = Progress { has_worked: appliance.has_worked(), operation, ..progress };
 
     let is_under_way = progress.stage().is_some_and(|stage| stage != RECONCILE) && !progress.paused;
     let credential = if is_under_way { Some(cloud_credential(&appliance)) } else { None };

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::inputs::*;
 use super::{Site, assert_progressing, assert_stuck, assert_verdict, message, other_errors};
 use crate::core::causes::codes::{CONTROLLER_DOWN, UNKNOWN};
-use crate::core::judgement::{Basis, Impact, RECONCILE};
+use crate::core::engine::Sighting;
+use crate::core::judgement::{Basis, Impact, Operation, RECONCILE};
 use crate::core::report::{State, Subject};
 use crate::platforms::caas::codes::{JOB_NOT_SCHEDULED, LEASE_FAILED};
 use crate::platforms::caas::judgement::stages::JOB_SCHEDULED;
@@ -147,4 +148,20 @@ fn a_failing_timer_stays_stuck_through_an_outage_and_is_over_when_its_errors_cea
     assert_stuck(&site.put(&[operator(1).with("status/conditions", available)]).at(200), RECONCILE, UNKNOWN);
     assert_stuck(&site.operator_logs([201], "ERROR", &error).at(201), RECONCILE, UNKNOWN);
     assert_ready(&site.at(221));
+}
+
+#[test]
+fn an_update_is_an_upgrade_in_the_history_and_a_first_install_is_not() {
+    let operation = |mut site: Site, minute| {
+        site.engine.keep_sightings(Default::default());
+        site.at(minute);
+        match site.engine.take_sightings().pop_first() {
+            Some((_, Sighting::Judged(_, course))) => course.operation,
+            _ => panic!("it was not judged"),
+        }
+    };
+    for phase in ["Ready", "Configuring"] {
+        assert_eq!(operation(built(updating(phase, NO_TYPE)), 104), Some(Operation::Upgrade));
+    }
+    assert_eq!(operation(built(cluster("Creating")), 9), None);
 }

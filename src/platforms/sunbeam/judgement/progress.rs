@@ -5,7 +5,7 @@ use super::cloud::Cloud;
 use super::juju_failure::JujuFailure;
 use super::problem::Problem;
 use super::{clocks, command, impact, locks};
-use crate::core::judgement::{Current, DELETION, Health, Progress, StageProgress};
+use crate::core::judgement::{Current, DELETION, Health, Operation, Progress, StageProgress};
 
 pub enum Situation<'a> {
     TearingDown,
@@ -60,6 +60,7 @@ pub fn of(
                 current: Some(current),
                 health,
                 has_worked,
+                operation: if has_worked && health == Health::Intact { Some(Operation::Scale) } else { None },
                 loss,
                 undated,
                 ..Progress::default()

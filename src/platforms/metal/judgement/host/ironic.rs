@@ -8,7 +8,8 @@ use crate::core::facts::Key;
 use crate::core::facts::store::Coverage;
 use crate::core::facts::times::is_after;
 use crate::core::judgement::{
-    Assessment, Current, DELETION, Finding, Health, Observations, Progress, StageProgress, View, word,
+    Assessment, Current, DELETION, Finding, Health, Observations, Operation, Progress, StageProgress, View,
+    word,
 };
 use crate::core::report::{Identity, Observation, Sample};
 use crate::platforms::metal::facts::host::Host;
@@ -111,6 +112,11 @@ fn progress(node: Typed<Node>) -> Progress {
             Health::Intact
         },
         has_worked: node.state == "active",
+        operation: if matches!(node.state.as_str(), "deploying" | "wait call-back") {
+            Some(Operation::Create)
+        } else {
+            None
+        },
         paused: is_parked || node.is_in_manual_maintenance(),
         parked: true,
         ..Progress::default()

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::join::Join;
 use super::{Parts, clock, errors};
 use crate::core::judgement::{
-    Current, DELETION, Health, Impact, Loss, Milestone, Progress, Stage, StageProgress, View,
+    Current, DELETION, Health, Impact, Loss, Milestone, Operation, Progress, Stage, StageProgress, View,
 };
 use crate::platforms::metal::facts::host::Host;
 use crate::platforms::metal::judgement::stages::{self, INSPECTION, NODE_JOIN, PROVISIONING, REGISTRATION};
@@ -58,6 +58,7 @@ pub(super) fn of_host(view: &View, parts: &Parts) -> Progress {
         current,
         health,
         has_worked: is_degraded || (host.is_deployed() && !awaits_node),
+        operation: if host.state == "provisioning" { Some(Operation::Create) } else { None },
         loss: if is_degraded { loss(parts) } else { None },
         // The goal changes when the host leaves the queue, which lets the stage's clock start again.
         milestone: Milestone { reached: 0, goal: u32::from(is_queued) },

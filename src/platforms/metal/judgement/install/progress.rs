@@ -6,7 +6,7 @@ use super::cluster::Cluster;
 use super::log;
 use super::workers::Workers;
 use crate::core::facts::Object;
-use crate::core::judgement::{Current, Health, Milestone, Progress, Stage, StageProgress};
+use crate::core::judgement::{Current, Health, Milestone, Operation, Progress, Stage, StageProgress};
 use crate::platforms::metal::facts::installer::Phase;
 use crate::platforms::metal::judgement::host::progress::own_stages_passed;
 use crate::platforms::metal::judgement::stages::{self, BOOTSTRAP, CONTROL_PLANE, INFRASTRUCTURE, OPERATORS};
@@ -83,6 +83,11 @@ pub fn of_install(cluster: &Cluster, workers: &Workers, has_failing_service: boo
         stages,
         current: Some(current),
         health,
+        operation: if cluster.is_installed() && health == Health::Intact {
+            Some(Operation::Scale)
+        } else {
+            None
+        },
         milestone: milestone(cluster, workers),
         ..Progress::default()
     }
