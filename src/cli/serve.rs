@@ -22,7 +22,9 @@ use crate::output::guard::Guard;
 use crate::output::http::{self, Site};
 use crate::output::web::Web;
 use crate::pack::runbooks;
+use crate::platforms;
 
+const DEMO_CONFIG: &str = r#"{"history": {"objective": {"target": 0.75, "within": "1h"}}}"#;
 /// The days of the demo's history, and the creates of each.
 const DEMO_HISTORY: (u32, u32) = (30, 15);
 /// Beyond this, the engine keeps only the last sighting of each subject until the history catches up.
@@ -120,7 +122,7 @@ fn start_saved(inputs: &Inputs, config: Config, catalogue: Catalogue) -> Result<
 }
 
 pub async fn demo(listening: Listening) -> Result<()> {
-    let mut config = Config::default();
+    let mut config = Config::from_json(platforms::built_in(), DEMO_CONFIG)?;
     let stop = termination()?;
     let (listener, guard, url) = listening.start(&mut config).await?;
     let catalogue = Catalogue::load(&config.integrations.registry, &[])?;

@@ -9,7 +9,7 @@ mod inhibition;
 mod notifications;
 mod objects;
 mod others;
-mod pack;
+pub mod pack;
 mod shared_faults;
 mod site;
 mod story;

@@ -66,6 +66,14 @@ pub fn overrides<'a>(panel: &'a Value, id: &str) -> Vec<(&'a str, &'a Value)> {
     items(&panel["fieldConfig"]["overrides"]).iter().flat_map(of_rule).collect()
 }
 
+/// Each field that a table shows, with its heading.
+pub fn headings(panel: &Value) -> Vec<(&str, &str)> {
+    let renames = items(&panel["transformations"])
+        .iter()
+        .filter_map(|step| step["options"]["renameByName"].as_object());
+    renames.flatten().map(|(field, title)| (field.as_str(), text(title))).collect()
+}
+
 pub fn queries(panel: &Value) -> impl Iterator<Item = &str> {
     items(&panel["targets"]).iter().map(|target| text(&target["expr"]))
 }

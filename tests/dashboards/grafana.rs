@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use regex::{Captures, Regex};
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::dashboard::{Dashboard, find, items, label_values, text};
@@ -80,12 +80,24 @@ impl Grafana {
         Self { prometheus, from: to - seconds, to }
     }
 
+    /// Ends the time range once this query has a result.
+    pub fn until(mut self, query: &str) -> Self {
+        let time = || {
+            parse(&self.prometheus.ask("query", &[("query", &format!("timestamp({query})"))])["result"]).pop()
+        };
+        self.to = until(query, time, Option::is_some).unwrap().values[0].ceil() as i64 + 5;
+        until("the time range to pass", || jiff::Timestamp::now().as_second(), |now| *now > self.to);
+        self
+    }
+
     /// Opens a path such as `/d/UID?var-NAME=VALUE`.
     pub fn open<'a>(&'a self, all: &'a [Dashboard], path: &str) -> Page<'a> {
         let url = Url::parse("http://grafana.example").unwrap().join(path).unwrap();
         let dashboard = find(all, url.path().strip_prefix("/d/").unwrap());
         let range = format!("{}s", self.to - self.from + 60);
-        let built_in = [("__range", &*range), ("__interval", "5s"), ("__rate_interval", "20s")];
+        let from = (1000 * self.from).to_string();
+        let built_in =
+            [("__range", &*range), ("__from", &from), ("__interval", "5s"), ("__rate_interval", "20s")];
         let variables = built_in.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         let mut page = Page { grafana: self, dashboard, variables, options: BTreeMap::new() };
         for variable in dashboard.query_variables() {
@@ -112,7 +124,7 @@ impl Page<'_> {
         let value = |found: &Captures| {
             self.variables.get(&found[1]).unwrap_or_else(|| panic!("{} is not set before {query}", &found[0]))
         };
-        Regex::new(r"\$(\w+)").unwrap().replace_all(query, value).into_owned()
+        Regex::new(r"\$([a-z_]\w*)").unwrap().replace_all(query, value).into_owned()
     }
 
     /// The series of each of the panel's queries.
@@ -134,9 +146,23 @@ impl Page<'_> {
         items(&panel["targets"]).iter().map(one).collect()
     }
 
+    /// What the tiles of sites, sources and controllers say, each with the level of its colour.
+    pub fn sight(&self) -> [String; 3] {
+        ["Sites", "Sources", "Controllers"].map(|title| {
+            let said = self.plotted(self.dashboard.panel(title)).into_iter();
+            said.map(|(text, level)| format!("{} {text}", level[0])).collect::<Vec<_>>().join("; ")
+        })
+    }
+
+    /// The alerts that its graphs mark in the time range.
+    pub fn marks(&self) -> Vec<String> {
+        let query = json!({"targets": [{"expr": self.dashboard.0["annotations"]["list"][0]["expr"]}]});
+        self.results(&query).concat().iter().map(|series| series.labels["alertname"].clone()).collect()
+    }
+
     pub fn table(&self, title: &str) -> Table<'_> {
         let panel = self.dashboard.panel(title);
-        Table::new(panel, &self.results(panel))
+        Table::new(panel, self.results(panel).concat())
     }
 
     #[track_caller]

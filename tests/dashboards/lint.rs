@@ -23,10 +23,10 @@ fn one_variable_chooses_the_data_source_of_every_panel_query_and_variable() {
 }
 
 #[test]
-fn dashboards_are_not_editable_and_their_variables_reload_with_the_time_range() {
+fn dashboards_are_not_editable_and_keep_their_variables_when_the_time_range_changes() {
     for dashboard in committed() {
         assert_eq!(dashboard.0["editable"], false, "{}", dashboard.uid());
-        assert!(dashboard.query_variables().all(|variable| variable["refresh"] == 2), "{}", dashboard.uid());
+        assert!(dashboard.query_variables().all(|variable| variable["refresh"] == 1), "{}", dashboard.uid());
     }
 }
 
@@ -39,8 +39,12 @@ fn every_panel_has_a_title_a_description_and_a_query() {
 }
 
 #[test]
-fn counters_are_read_as_rates_over_the_rate_interval() {
-    let rate = Regex::new(r"\brate\(\w+_total\{[^}]*}\[\$__rate_interval]\)").unwrap();
+fn counters_are_read_only_by_how_much_they_rise() {
+    let rate = Regex::new(concat!(
+        r"\brate\(\w+_total\{[^}]*}\[\$__rate_interval]\)|\bincrease\(\w+_total\{[^}]*}\[\$__range]\)",
+        r"|\w+_total\{[^}]*} - \w+_total\{[^}]*} offset \$__interval",
+    ))
+    .unwrap();
     each_panel(|name, panel| {
         for rest in queries(panel).map(|query| rate.replace_all(query, "")) {
             assert!(!rest.contains("_total") && !rest.contains("rate("), "{name}: {rest}");
@@ -49,20 +53,26 @@ fn counters_are_read_as_rates_over_the_rate_interval() {
 }
 
 #[test]
-fn only_the_job_and_instance_rules_are_waived_and_each_has_a_reason() {
+fn only_the_rules_on_job_instance_and_reloading_are_waived_and_each_has_a_reason() {
     let file = fs::read_to_string(in_repository("dashboards/.lint")).unwrap();
     let file: BTreeMap<String, BTreeMap<String, Value>> = serde_saphyr::from_str(&file).unwrap();
     let rules: Vec<_> = file.values().flat_map(BTreeMap::keys).collect();
     assert_eq!(
         rules,
-        ["target-instance-rule", "target-job-rule", "template-instance-rule", "template-job-rule"]
+        [
+            "target-instance-rule",
+            "target-job-rule",
+            "template-instance-rule",
+            "template-job-rule",
+            "template-on-time-change-reload-rule"
+        ]
     );
     assert!(file["exclusions"].values().all(|waiver| !text(&waiver["reason"]).is_empty()));
 }
 
 #[test]
 fn in_place_of_a_job_variable_every_selector_has_the_configured_matchers() {
-    let metric = Regex::new(r#"\b(?:stagewatch|process)_\w+(\{team="ops"[,}])?"#).unwrap();
+    let metric = Regex::new(r#"\b(?:stagewatch_\w+|process_\w+|up)\{(team="ops"[,}])?"#).unwrap();
     for dashboard in generated(json!({"selector": r#"team="ops""#})) {
         for query in dashboard.queries() {
             let selected: Vec<_> = metric.captures_iter(query).map(|found| found.get(1).is_some()).collect();

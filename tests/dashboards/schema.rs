@@ -74,7 +74,7 @@ fn dashboards_options_fields_and_queries_fit_upstreams_schemas() {
 fn upstreams_schemas_catch_a_fault_at_any_depth() {
     let Some(folder) = upstream::find_or_skip("schemas/grafana") else { return };
     let mut dashboard = find(&committed(), "stagewatch-subject").0.clone();
-    dashboard["panels"] = json!([dashboard["panels"][0]]);
+    dashboard["panels"] = json!([dashboard["panels"][3]]);
     assert_eq!(faults(&folder, &dashboard), [""; 0]);
     for place in [
         "gridPos/w",

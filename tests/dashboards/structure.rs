@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::dashboard::{Dashboard, committed, each_panel, find, generated, items, overrides, queries, text};
+use super::dashboard::{
+    Dashboard, committed, each_panel, find, generated, headings, items, overrides, queries, text,
+};
 
 /// Ids from Grafana's `valueFormats/categories.ts`.
 const UNITS: [&str; 5] = ["none", "string", "s", "percentunit", "bytes"];
@@ -13,7 +15,13 @@ const UNITS: [&str; 5] = ["none", "string", "s", "percentunit", "bytes"];
 fn urls(dashboard: &Dashboard) -> Vec<&str> {
     let of_cells =
         dashboard.panels().iter().flat_map(|panel| overrides(panel, "links")).map(|(_, links)| links);
-    of_cells.chain([&dashboard.0["links"]]).flat_map(items).map(|link| text(&link["url"])).collect()
+    let of_tiles = dashboard.panels().iter().map(|panel| &panel["fieldConfig"]["defaults"]["links"]);
+    of_cells
+        .chain(of_tiles)
+        .chain([&dashboard.0["links"]])
+        .flat_map(items)
+        .map(|link| text(&link["url"]))
+        .collect()
 }
 
 #[test]
@@ -55,17 +63,48 @@ fn every_panel_and_every_column_of_numbers_has_a_known_unit() {
         for unit in units.iter().map(|(_, unit)| *unit).chain([&panel["fieldConfig"]["defaults"]["unit"]]) {
             assert!(UNITS.contains(&text(unit)), "{name}: {unit}");
         }
-        for (_, title) in headings(panel).into_iter().filter(|(field, _)| field.starts_with("Value")) {
-            assert!(units.iter().any(|(column, _)| *column == title), "{name}: {title}");
+        if headings(panel).iter().any(|(field, _)| *field == "Value") {
+            assert!(units.iter().any(|(field, _)| *field == "Value"), "{name}");
         }
     });
 }
 
-/// Each field of a table, with its heading.
-fn headings(panel: &Value) -> Vec<(&str, &str)> {
-    let renames =
-        items(&panel["transformations"]).iter().filter_map(|it| it["options"]["renameByName"].as_object());
-    renames.flatten().map(|(field, title)| (field.as_str(), text(title))).collect()
+/// The fields that a table keeps, shown or not.
+fn kept(panel: &Value) -> Vec<&str> {
+    let filters = items(&panel["transformations"]).iter().map(|step| &step["options"]["include"]["names"]);
+    filters.flat_map(items).map(text).collect()
+}
+
+#[test]
+fn every_page_opens_with_sites_sources_and_controllers_and_every_tile_is_a_link() {
+    for dashboard in committed() {
+        let first: Vec<_> = dashboard.panels()[..3].iter().map(|panel| text(&panel["title"])).collect();
+        assert_eq!(first, ["Sites", "Sources", "Controllers"]);
+        for link in items(&dashboard.0["links"]).iter().filter(|link| text(&link["url"]).starts_with('/')) {
+            assert_eq!(link["keepTime"], true, "{link}");
+        }
+    }
+    each_panel(|name, panel| {
+        let defaults = &panel["fieldConfig"]["defaults"];
+        match text(&panel["type"]) {
+            "stat" => assert!(defaults["links"][0]["url"].is_string(), "{name}"),
+            _ => assert!(defaults["noValue"].is_string(), "{name} does not say why it is empty"),
+        }
+    });
+}
+
+#[test]
+fn a_table_has_one_query_and_a_legend_names_the_site() {
+    each_panel(|name, panel| match text(&panel["type"]) {
+        "table" => assert_eq!(queries(panel).count(), 1, "{name}"),
+        "stat" => {}
+        _ => assert!(
+            items(&panel["targets"])
+                .iter()
+                .all(|target| text(&target["legendFormat"]).ends_with("{{cluster}}")),
+            "{name}"
+        ),
+    });
 }
 
 #[test]
@@ -73,8 +112,10 @@ fn headings_are_distinct_and_each_override_of_a_table_names_one() {
     each_panel(|name, panel| {
         let titles: BTreeSet<_> = headings(panel).into_iter().map(|(_, title)| title).collect();
         assert_eq!(titles.len(), headings(panel).len(), "{name}");
-        for rule in items(&panel["fieldConfig"]["overrides"]).iter().filter(|_| panel["type"] == "table") {
-            assert!(titles.contains(text(&rule["matcher"]["options"])), "{name}: {rule}");
+        for rule in
+            items(&panel["fieldConfig"]["overrides"]).iter().filter(|rule| rule["matcher"]["id"] == "byName")
+        {
+            assert!(kept(panel).contains(&text(&rule["matcher"]["options"])), "{name}: {rule}");
         }
     });
 }
@@ -131,7 +172,9 @@ fn each_dashboard_links_to_all_the_others_and_sets_only_variables_that_they_have
 
 #[test]
 fn links_out_of_grafana_lead_to_the_configured_stagewatch() {
-    let page = Regex::new(r"^https://stagewatch\.example/(runbooks/[^/]+|subjects(/[^/]+){3})?$").unwrap();
+    let page =
+        Regex::new(r"^https://stagewatch\.example/(runbooks/[^/]+|subjects(/[^/]+){3}|history|\?[^/]+)?$")
+            .unwrap();
     for dashboard in generated(json!({"stagewatch_url": "https://stagewatch.example"})) {
         let outside: Vec<_> = urls(&dashboard).into_iter().filter(|url| !url.starts_with("/d/")).collect();
         assert!(!outside.is_empty() && outside.iter().all(|url| page.is_match(url)), "{outside:?}");
@@ -144,22 +187,29 @@ fn a_link_reads_only_fields_that_its_table_keeps() {
     each_panel(|name, panel| {
         for link in overrides(panel, "links").into_iter().flat_map(|(_, links)| items(links)) {
             for found in field.captures_iter(text(&link["url"])) {
-                assert!(headings(panel).iter().any(|(kept, _)| **kept == found[1]), "{name}: {}", &found[1]);
+                assert!(kept(panel).contains(&&found[1]), "{name}: {}", &found[1]);
             }
         }
     });
 }
 
 #[test]
-fn graphs_bound_their_points_and_only_causes_are_read_over_a_whole_range() {
-    let range = Regex::new(r"(\w+)\{[^}]*}\[|\)\[").unwrap();
+fn graphs_bound_their_points_and_no_series_of_a_subject_is_read_over_a_whole_range() {
+    let range = Regex::new(r"(\w+)\{[^}]*}\)?\[").unwrap();
     each_panel(|name, panel| {
         if panel["targets"][0]["range"] == true {
             assert!(panel["maxDataPoints"].as_u64().is_some_and(|points| points <= 300), "{name}");
         }
         for found in queries(panel).flat_map(|query| range.captures_iter(query)) {
-            let metric = found.get(1).map_or("a subquery", |metric| metric.as_str());
-            assert!(metric == "stagewatch_cause_info" || metric.starts_with("process_"), "{name}: {metric}");
+            let is_of_fleet = [
+                "up",
+                "process_",
+                "stagewatch_build_info",
+                "stagewatch_operation",
+                "stagewatch_finished_",
+                "stagewatch_incident",
+            ];
+            assert!(is_of_fleet.iter().any(|start| found[1].starts_with(start)), "{name}: {}", &found[1]);
         }
     });
 }

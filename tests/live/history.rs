@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::alerts::pack::{Pack, RULES};
 use crate::support::capi::{Cluster, STAGES, Step};
 use crate::support::lab::Lab;
 use crate::support::poll::until;
@@ -26,13 +27,14 @@ fn value(prometheus: &Prometheus, query: &str) -> Option<f64> {
 fn twenty_clusters_and_a_kill_leave_the_journal_the_report_and_prometheus_agreed() {
     let lab = Lab::with_cluster_api();
     Cluster::new("team-a", "old").at(Step::Ready).apply(&lab.api);
-    let config = json!({"definite_after": "1s", "state_file": "state.json", "alerts": {"interval": "2s"}});
+    let config = json!({"definite_after": "1s", "state_file": "state.json"});
     let [stagewatch, replica] = [(); 2].map(|()| Stagewatch::new(&lab.kubeconfig, config.clone()));
     let ports = Ports::reserve();
     let address = format!("127.0.0.1:{}", ports.first);
     let (server, steady) = (stagewatch.serve_at(&address), replica.serve());
-    let rules = stagewatch.generate_rules();
-    let prometheus = Prometheus::recording(&[&address, &steady.address], &rules);
+    let pack = Pack::with(json!({"alerts": {"interval": "2s"}}));
+    let job = json!({"job_name": "stagewatch", "static_configs": [{"targets": [address, steady.address]}]});
+    let prometheus = Prometheus::with_rules(json!([job]), &pack.path(RULES));
     until("both replicas to be scraped", || value(&prometheus, "sum(up)"), |up| *up == Some(2.0));
 
     let mut clusters: Vec<_> =

@@ -44,11 +44,10 @@ impl Prometheus {
         Self::start(dir, &config)
     }
 
-    /// Scrapes these replicas every second, and evaluates `rules` with no Alertmanager.
-    pub fn recording(targets: &[&str], rules: &Path) -> Self {
-        let job = json!({"job_name": "stagewatch", "static_configs": [{"targets": targets}]});
+    /// Runs these `scrape_configs` every second, and evaluates `rules` with no Alertmanager.
+    pub fn with_rules(jobs: Value, rules: &Path) -> Self {
         let config =
-            json!({"global": {"scrape_interval": "1s"}, "rule_files": [rules], "scrape_configs": [job]});
+            json!({"global": {"scrape_interval": "1s"}, "rule_files": [rules], "scrape_configs": jobs});
         Self::start(tempfile::tempdir().unwrap(), &config)
     }
 

@@ -57,14 +57,6 @@ impl Stagewatch {
         command
     }
 
-    /// The rule file for its configuration.
-    #[track_caller]
-    pub fn generate_rules(&self) -> PathBuf {
-        let generated = Process::spawn(self.command("generate").args(["--out", "pack"])).wait();
-        assert_eq!(generated.code, Some(0), "{}", generated.stderr);
-        self.path("pack/alerts/stagewatch.rules.yaml")
-    }
-
     /// For a server that has to be found at the same address after a restart.
     #[track_caller]
     pub fn serve_at(&self, address: &str) -> Server<'_> {

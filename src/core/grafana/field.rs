@@ -15,11 +15,27 @@ pub const WARNING: &str = "orange";
 pub const BAD: &str = "red";
 pub const IDLE: &str = "#8e8e8e";
 pub const PLAIN: &str = "text";
+const FAILED: &str = "#d9479f";
+
+/// A darker form of a colour, for behind Grafana's white text.
+pub fn as_fill(colour: &str) -> &str {
+    match colour {
+        GOOD => "#2b7038",
+        BUSY => "#1f60c4",
+        WARNING => "#b85500",
+        BAD => "#c4162a",
+        FAILED => "#a82a76",
+        IDLE => "#666666",
+        "purple" => "#7c2ea3",
+        "yellow" => "#857000",
+        other => other,
+    }
+}
 
 pub fn colour(state: State) -> &'static str {
     match state {
-        State::Degraded => "dark-red",
-        State::Failed => BAD,
+        State::Degraded => BAD,
+        State::Failed => FAILED,
         State::Stuck => WARNING,
         State::Unknown => IDLE,
         State::Progressing => BUSY,
@@ -49,6 +65,16 @@ pub fn thresholds_at(base: &str, steps: &[(impl serde::Serialize, &str)]) -> Val
     let steps = steps.iter().map(|(value, colour)| json!({"value": value, "color": colour}));
     let steps: Vec<_> = [json!({"value": null, "color": base})].into_iter().chain(steps).collect();
     json!({"mode": "absolute", "steps": steps})
+}
+
+pub fn fixed(colour: &str) -> Value {
+    json!({"mode": "fixed", "fixedColor": colour})
+}
+
+/// Colours the series whose legend begins with a word that matches `pattern`.
+pub fn colour_by_word(pattern: &str, colour: &str) -> Value {
+    let properties = [json!({"id": "color", "value": fixed(colour)})];
+    json!({"matcher": {"id": "byRegexp", "options": format!("/^({pattern})( .*)?$/")}, "properties": properties})
 }
 
 /// Settings for the one field, or series, that is shown as `name`.

@@ -3,15 +3,21 @@
 
 use serde_json::{Value, json};
 
-use super::{Context, Dashboard};
+use super::{Context, Dashboard, FLEET, HISTORY};
 use crate::core::report::metric::SUBJECT_LABELS;
+
+/// Labels that tables keep for their links, since a link cannot choose between two forms: the cause or else `.`, the
+/// namespace or else `-`, and the id or else the name.
+pub const RUNBOOK: &str = "runbook";
+pub const PAGE_NAMESPACE: &str = "page_namespace";
+pub const PAGE_NAME: &str = "page_name";
 
 fn link(title: &str, url: String) -> Value {
     let outside = !url.starts_with('/');
     json!({
         "type": "link", "title": title, "url": url, "targetBlank": outside,
         "icon": if outside { "external link" } else { "dashboard" },
-        "tooltip": "", "tags": [], "asDropdown": false, "includeVars": false, "keepTime": false,
+        "tooltip": "", "tags": [], "asDropdown": false, "includeVars": false, "keepTime": !outside,
     })
 }
 
@@ -24,13 +30,30 @@ fn stagewatch(context: &Context, path: &str) -> String {
     format!("{}/{path}", context.settings.stagewatch_url.trim_end_matches('/'))
 }
 
-pub fn dashboard(context: &Context, to: &Dashboard) -> Value {
-    let site = context.site_label().map_or("", |_| "&${site:queryparam}");
-    link(to.title, format!("/d/stagewatch-{}?${{datasource:queryparam}}{site}", to.name))
+/// The variables that every dashboard has.
+fn shared_variables(context: &Context) -> String {
+    format!("${{datasource:queryparam}}{}", context.site_label().map_or("", |_| "&${site:queryparam}"))
 }
 
-pub fn status(context: &Context) -> Value {
-    link("Status page", stagewatch(context, ""))
+/// For the top of a dashboard that has these variables. Those that the other filters by in the same way go along.
+pub fn dashboard(context: &Context, to: &Dashboard, variables: &[&str]) -> Value {
+    let is_kept = |name: &&str| variables.contains(name) && [FLEET, HISTORY].contains(&to.name);
+    let kept: String = ["platform", "subject_namespace"]
+        .into_iter()
+        .filter(is_kept)
+        .map(|name| format!("&${{{name}:queryparam}}"))
+        .collect();
+    link(to.title, format!("/d/stagewatch-{}?{}{kept}", to.name, shared_variables(context)))
+}
+
+/// For a tile. `query` is empty, or begins with `&`.
+pub fn to(context: &Context, name: &str, title: &str, query: &str) -> Value {
+    link(title, format!("/d/stagewatch-{name}?{}&${{__url_time_range}}{query}", shared_variables(context)))
+}
+
+/// `path` may have a query.
+pub fn status(context: &Context, title: &str, path: &str) -> Value {
+    link(title, stagewatch(context, path))
 }
 
 /// To a dashboard whose variables are set from the row's labels of the same names.
@@ -50,11 +73,10 @@ pub fn project(context: &Context) -> Value {
 }
 
 pub fn runbook(context: &Context) -> Value {
-    link("Open the runbook", stagewatch(context, &format!("runbooks/{}", cell("cause"))))
+    link("Open the runbook", stagewatch(context, &format!("runbooks/{}", cell(RUNBOOK))))
 }
 
-/// For the column whose own value is the namespace, or `-`.
 pub fn status_of_subject(context: &Context) -> Value {
-    let path = format!("subjects/{}/${{__value.raw:percentencode}}/{}", cell("platform"), cell("subject"));
+    let path = format!("subjects/{}/{}/{}", cell("platform"), cell(PAGE_NAMESPACE), cell(PAGE_NAME));
     link("Open the status page", stagewatch(context, &path))
 }

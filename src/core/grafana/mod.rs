@@ -2,9 +2,11 @@
 
 pub mod board;
 pub mod field;
+pub mod labels;
 pub mod links;
 pub mod panel;
 pub mod query;
+mod sight;
 pub mod table;
 
 use serde_json::Value;
@@ -16,6 +18,10 @@ use board::Board;
 pub const FLEET: &str = "fleet";
 pub const SUBJECT: &str = "subject";
 pub const QUOTA: &str = "quota";
+pub const HISTORY: &str = "history";
+pub const HEALTH: &str = "health";
+/// In place of a dashboard's name: what a platform adds with [`Board::part`] and [`Board::plot_part`].
+pub const PARTS: &str = "parts";
 
 pub struct Dashboard {
     /// Its place among the links to all dashboards.
@@ -62,6 +68,11 @@ pub struct Context<'a> {
 impl Context<'_> {
     pub fn site_label(&self) -> Option<&str> {
         Some(self.settings.site_label.as_str()).filter(|label| !label.is_empty())
+    }
+
+    /// A legend that ends with the site.
+    pub fn legend(&self, legend: &str) -> String {
+        self.site_label().map_or(legend.to_owned(), |site| format!("{legend} {{{{{site}}}}}"))
     }
 
     pub fn add_platform_rows(&self, dashboard: &str, board: &mut Board) {

@@ -21,11 +21,6 @@ pub fn alarming() -> impl Iterator<Item = State> + Clone {
     State::ALL.into_iter().filter(|state| state.is_alarming())
 }
 
-/// Copies a label, so that a table can show it in a second way.
-pub fn copy_label(query: &str, from: &str, to: &str) -> String {
-    format!(r#"label_join({query}, "{to}", "", "{from}")"#)
-}
-
 /// Adds the label `order`, a stage's place in its platform, since Grafana would sort stages by name.
 pub fn in_stage_order(registry: &Registry, query: &str) -> String {
     let mut query = format!(r#"label_join({query}, "order", "/", "platform", "stage")"#);
@@ -68,6 +63,43 @@ impl Queries {
         self.select(&format!("process_{name}"), &[], "")
     }
 
+    /// Prometheus's own series for each replica.
+    pub fn up(&self) -> String {
+        self.select("up", &[], "")
+    }
+
+    /// Every replica's series of a part of a histogram, such as `_bucket`.
+    pub fn histogram(&self, metric: Metric, part: &str, matchers: &str) -> String {
+        self.select(&[metric.declaration().name, part].concat(), &labels_of(metric), matchers)
+    }
+
+    /// The alerts of the pack that fire, with those of the variables' matchers that apply to `labels`.
+    pub fn firing(&self, labels: &[&str]) -> String {
+        let of_rules = Self { selector: r#"origin="stagewatch""#.to_owned(), ..self.clone() };
+        of_rules.select("ALERTS", labels, r#"alertstate="firing""#)
+    }
+
+    /// 1 for each site that has been scraped in the last week and is not now, or of which a job has lately gone silent.
+    /// With no site at all, there is one series without labels.
+    pub fn dark_sites(&self) -> String {
+        let (up, site, job) = (self.up(), self.labels(&[]), self.labels(&["job"]));
+        format!(
+            "(group by {site} (last_over_time({up}[7d]) unless on {site} {up} == 1 \
+             or last_over_time({up}[6h]) unless on {job} {up} == 1) or on () group(absent({up})))"
+        )
+    }
+
+    /// By how much counters rose in the dashboard's range, as one replica counts. Each counts everything, and a new pod
+    /// is a new series, so all series are added up and divided by the usual number of replicas.
+    pub fn counted(&self, series: &str, labels: &[&str]) -> String {
+        let site = self.labels(&[]);
+        let replicas = format!("count by {site} ({})", self.series(metrics::BUILD_INFO, ""));
+        format!(
+            "(sum by {} (increase({series}[$__range])) / on {site} group_left () (avg_over_time({replicas}[$__range:1m]) or {replicas}))",
+            self.labels(labels)
+        )
+    }
+
     fn select(&self, name: &str, labels: &[&str], matchers: &str) -> String {
         let applies =
             |label: &String| labels.contains(&label.as_str()) || self.site_label.as_ref() == Some(label);
@@ -96,6 +128,11 @@ impl Queries {
     pub fn for_each_subject(&self, metric: Metric, labels: &[&str]) -> String {
         let merged = format!("max by {} ({})", self.subject(labels), self.series(metric, ""));
         if labels.is_empty() { merged } else { format!("topk by {} (1, {merged})", self.subject(&[])) }
+    }
+
+    /// Moves the value of each subject's series into the label `name`, and keeps `labels`.
+    pub fn as_label(&self, query: &str, name: &str, labels: &[&str]) -> String {
+        format!(r#"count_values by {} ("{name}", {query})"#, self.subject(labels))
     }
 
     /// The `level` of each subject that is in one of `states`, with the label `state`. The worst replica counts.

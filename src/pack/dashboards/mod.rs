@@ -15,7 +15,11 @@ const SHARED: &[Dashboard] = &[fleet::DASHBOARD, subject::DASHBOARD, history::DA
 const SELECTOR: &str =
     "Every query carries alerts.selector, so that dashboards and alerts see the same series.";
 const REPLICAS: &str = "Replicas report the same fleet, so queries merge them instead of choosing one.";
-const WAIVERS: [(&str, &str); 4] = [
+const WAIVERS: [(&str, &str); 5] = [
+    (
+        "template-on-time-change-reload-rule",
+        "A reload would put another subject in place of one without samples.",
+    ),
     ("template-job-rule", SELECTOR),
     ("target-job-rule", SELECTOR),
     ("template-instance-rule", REPLICAS),

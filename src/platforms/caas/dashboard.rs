@@ -1,35 +1,42 @@
-//! Azimuth CaaS: the Jobs of the clusters that are not ready.
+//! A CaaS cluster's phase and newest Job, among the parts on the dashboard of one subject.
 
 use super::metrics;
-use crate::core::grafana::field::{COUNT, SECONDS};
-use crate::core::grafana::panel::Panel;
-use crate::core::grafana::query::Queries;
-use crate::core::grafana::table::{self, Table, label, value};
-use crate::core::grafana::{Context, FLEET, Rows};
-use crate::core::report::State;
+use crate::core::grafana::board::{Board, Part};
+use crate::core::grafana::{Context, PARTS, Rows};
 
-pub const ROWS: Rows =
-    Rows { dashboard: FLEET, add: |context, board| board.row(8, [(24, jobs(context, &board.queries))]) };
+pub const ROWS: Rows = Rows { dashboard: PARTS, add };
 
-fn jobs(context: &Context, queries: &Queries) -> Panel {
+fn add(_: &Context, board: &mut Board) {
+    let queries = &board.queries.clone();
+    let phases = [
+        (r#"phase="Failed""#, Part::Bad),
+        (r#"phase="Ready""#, Part::Good),
+        (r#"phase!~"Failed|Ready""#, Part::Busy),
+    ];
+    for (matcher, stands) in phases {
+        board.part(
+            &queries.series(metrics::PHASE, matcher),
+            stands,
+            ("Cluster of the type $1", &["cluster_type"]),
+            ("$1", &["phase"]),
+        );
+    }
     let attempts = queries.for_each_subject(metrics::JOB_ATTEMPTS, &["action"]);
-    let not_ready =
-        format!("({attempts} unless on {} {})", queries.subject(&[]), queries.in_state([State::Ready]));
-    let if_not_ready = |query: String| format!("{query} and on {} {not_ready}", queries.subject(&[]));
-    let description = "The newest Job of each Azimuth CaaS cluster that is not ready. At its deadline Kubernetes \
-        deletes its pod. Empty where CaaS is not installed.";
-    Table::new(context, "CaaS Jobs", description)
-        .query(table::with_status_page(&not_ready))
-        .query(if_not_ready(queries.for_each_subject(metrics::PHASE, &["phase", "cluster_type"])))
-        .query(if_not_ready(format!("{} - time()", queries.for_each_subject(metrics::JOB_DEADLINE, &[]))))
-        .columns(table::subject(context))
-        .columns([
-            label("cluster_type", "Type"),
-            label("phase", "Phase").width(110),
-            label("action", "Action").width(90),
-            value(0, "Attempts", COUNT).width(90),
-            value(2, "To the deadline", SECONDS).width(130),
-            table::status_page(context),
-        ])
-        .highest_first()
+    board.part(
+        &queries.as_label(&attempts, "tries", &["action"]),
+        Part::Plain,
+        ("The $1 Job", &["action"]),
+        ("Tries so far: $1", &["tries"]),
+    );
+    let minutes = format!(
+        "floor(clamp_min({} - time(), 0) / 60)",
+        queries.for_each_subject(metrics::JOB_DEADLINE, &[])
+    );
+    board.part(
+        &queries.as_label(&minutes, "minutes", &[]),
+        Part::Busy,
+        ("The Job's deadline", &[]),
+        ("In $1 min", &["minutes"]),
+    );
+    board.plot_part(attempts, "tries to {{action}}");
 }

@@ -1,38 +1,46 @@
-//! A cluster's Machines, addons and certificates, on the dashboard of one subject.
+//! A cluster's machines, addons and certificates, among the parts on the dashboard of one subject.
 
 use super::metrics;
-use crate::core::grafana::field::{self, BAD, COUNT, PLAIN, SECONDS, WARNING};
-use crate::core::grafana::panel::Panel;
-use crate::core::grafana::query::Queries;
-use crate::core::grafana::{self, Rows};
+use crate::core::grafana::board::{Board, Part};
+use crate::core::grafana::{Context, PARTS, Rows};
 
-pub const ROWS: Rows = Rows {
-    dashboard: grafana::SUBJECT,
-    add: |_, board| {
-        let queries = &board.queries;
-        let panels = [(10, machines(queries)), (10, addons(queries)), (4, certificates(queries))];
-        board.row(7, panels)
-    },
-};
+pub const ROWS: Rows = Rows { dashboard: PARTS, add };
 
-const DAY: f64 = 86_400.0;
+/// With fewer days left, certificates are shown as wrong.
+const CERTIFICATE_DAYS: u32 = 30;
 
-fn machines(queries: &Queries) -> Panel {
-    Panel::graph("Machines", "The Machines that are asked for, and those that are ready.", COUNT)
-        .with("decimals", 0)
-        .plot(&queries.merged(metrics::REPLICAS_DESIRED), "{{role}} desired")
-        .plot(&queries.merged(metrics::REPLICAS_READY), "{{role}} ready")
-}
-
-fn addons(queries: &Queries) -> Panel {
-    Panel::stack("Addons", "The cluster's addons, by phase.")
-        .plot(&queries.merged(metrics::ADDONS), "{{phase}}")
-}
-
-fn certificates(queries: &Queries) -> Panel {
-    let description = "The time until the control plane's first certificates expire. A rollout renews them.";
-    let time_left = format!("{} - time()", queries.merged(metrics::CERTIFICATE_EXPIRY));
-    Panel::count("Certificates expire in", description, &time_left, PLAIN)
-        .with("unit", SECONDS)
-        .with("thresholds", field::thresholds(BAD, &[(7.0 * DAY, WARNING), (30.0 * DAY, PLAIN)]))
+fn add(_: &Context, board: &mut Board) {
+    let queries = &board.queries.clone();
+    let (ready, desired) =
+        (queries.merged(metrics::REPLICAS_READY), queries.merged(metrics::REPLICAS_DESIRED));
+    for (comparison, stands) in [("<", Part::Busy), (">=", Part::Good)] {
+        let counts = format!(
+            "{} * ignoring (ready, desired) group_left (desired) {}",
+            queries.as_label(&format!("{ready} {comparison} {desired}"), "ready", &["role"]),
+            queries.as_label(&desired, "desired", &["role"]),
+        );
+        board.part(&counts, stands, ("Machines: $1", &["role"]), ("$1 of $2 ready", &["ready", "desired"]));
+    }
+    let phases = [
+        (r#"phase="Failed""#, Part::Bad),
+        (r#"phase="Deployed""#, Part::Good),
+        (r#"phase!~"Failed|Deployed""#, Part::Busy),
+    ];
+    for (matcher, stands) in phases {
+        let count =
+            format!("max by {} ({})", queries.subject(&["phase"]), queries.series(metrics::ADDONS, matcher));
+        board.part(
+            &queries.as_label(&count, "count", &["phase"]),
+            stands,
+            ("Addons", &[]),
+            ("$1 $2", &["count", "phase"]),
+        );
+    }
+    let days = format!("floor(({} - time()) / 86400)", queries.merged(metrics::CERTIFICATE_EXPIRY));
+    for (comparison, stands) in [("<", Part::Bad), (">=", Part::Good)] {
+        let days = queries.as_label(&format!("{days} {comparison} {CERTIFICATE_DAYS}"), "days", &[]);
+        board.part(&days, stands, ("Certificates", &[]), ("Days left: $1", &["days"]));
+    }
+    board.plot_part(desired, "asked {{role}}");
+    board.plot_part(ready, "ready {{role}}");
 }

@@ -63,6 +63,7 @@ static DECLARATIONS: Declarations = Declarations {
     placeholders: placeholders::ALL,
     stored_facts: &[stored::BOOTS],
     dashboards: &[dashboard::DASHBOARD],
+    dashboard_rows: &[dashboard::ROWS],
     text_styles: &[&HOST_TEXTS, &INSTALL_TEXTS],
     ..Declarations::NONE
 };

@@ -3,32 +3,27 @@
 use super::dashboard;
 use crate::core::grafana::board::Board;
 use crate::core::grafana::field::COUNT;
-use crate::core::grafana::panel::Panel;
-use crate::core::grafana::query::Queries;
-use crate::core::grafana::table::{Table, value};
+use crate::core::grafana::table::{Table, number};
 use crate::core::grafana::{self, Context, Rows};
+use crate::core::report::metric::QUOTA_LABELS;
 use crate::core::report::metrics;
 
 pub const ROWS: Rows = Rows { dashboard: grafana::SUBJECT, add };
 
 fn add(context: &Context, board: &mut Board) {
-    board.row(9, [(15, quotas(context, &board.queries)), (9, shortfall(context, &board.queries))]);
-}
-
-fn quotas(context: &Context, queries: &Queries) -> Panel {
+    let queries = &board.queries;
     // Without the matcher, a subject with no project would match any quota that lacks the label too.
     let subject = queries.series(metrics::SUBJECT_INFO, r#"project_id!="""#);
-    let only = format!(" and on {} {subject}", queries.labels(&["project_id"]));
-    let description =
-        "The limited quotas of the subject's project, fullest first. Empty if its project is not known.";
-    dashboard::usage(Table::new(context, "Quotas of its project", description), context, queries, &only)
-}
-
-fn shortfall(context: &Context, queries: &Queries) -> Panel {
-    let description = "What the subject has yet to create, less what its project has left. Empty if it fits.";
-    Table::new(context, "Short of quota", description)
-        .query(queries.merged(metrics::QUOTA_SHORTFALL))
-        .columns(dashboard::resource())
-        .columns([value(0, "Short by", COUNT)])
-        .highest_first()
+    let rows = format!("{} and on {} {subject}", queries.quota_ratio(), queries.labels(&["project_id"]));
+    let description = "The limited quotas of the subject's project, fullest first, and what the subject lacks of each to finish.";
+    let shortfall = format!(
+        "max by {} ({})",
+        queries.labels(&QUOTA_LABELS),
+        queries.series(metrics::QUOTA_SHORTFALL, "")
+    );
+    let table = Table::new(context, "Quotas of its project", description, rows)
+        .if_empty("It has no OpenStack project that is known");
+    let table =
+        dashboard::usage(context, dashboard::project(context, table), queries).number("lacks", &shortfall);
+    board.row(8, [(24, table.columns([number("lacks", "It lacks", COUNT).width(85)]).highest_first())]);
 }

@@ -49,6 +49,7 @@ static DECLARATIONS: Declarations = Declarations {
     codes: codes::ALL,
     placeholders: placeholders::ALL,
     dashboards: &[dashboard::DASHBOARD],
+    dashboard_rows: &[dashboard::ROWS],
     partial_views: &[alerting::NODE_VIEW],
     text_styles: &[&TEXTS],
     ..Declarations::NONE
