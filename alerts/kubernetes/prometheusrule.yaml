@@ -128,7 +128,7 @@ spec:
              kubectl -n {{ $labels.controller_namespace }} get events --sort-by=.lastTimestamp
           4. Repair the controller or scale it up. Provisioning then goes on by itself
         runbook_url: http://localhost:19473/runbooks/ControllerUnavailable
-        status_url: http://localhost:19473/
+        status_url: http://localhost:19473/sources
         summary: "{{with or $labels.cluster $externalLabels.cluster}}[{{.}}] {{end}}Nothing that {{ $labels.controller }} drives is made or repaired: the controller is down"
   - name: stagewatch-sight
     interval: 30s

@@ -249,7 +249,7 @@ fn judge_saved(config: Config, catalogue: Catalogue, arguments: &Explain) -> Res
     let present = arguments.now.unwrap_or_else(Timestamp::now);
     let mut loaders = saved::load(&config, &arguments.inputs.from, present)?.into_iter();
     let first = loaders.next().context("no file was read")?;
-    let SavedInput { engine, config, gathered_at, newest, has_warnings, .. } =
+    let SavedInput { engine, config, gathered_at, newest, skipped, .. } =
         saved::open(&arguments.inputs, first, config, catalogue, warn)?;
     let given_time = arguments.now.or(gathered_at);
     let now = given_time.unwrap_or(present);
@@ -272,7 +272,7 @@ fn judge_saved(config: Config, catalogue: Catalogue, arguments: &Explain) -> Res
         bail!(
             "no subject is in {}; {}include its top object, such as `kubectl get clusters.cluster.x-k8s.io -A -o yaml`",
             paths.join(", "),
-            if has_warnings { "fix what was skipped, or " } else { "" }
+            if skipped.is_empty() { "" } else { "fix what was skipped, or " }
         );
     }
     if let Some(newest) = newest {

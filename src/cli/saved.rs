@@ -30,8 +30,8 @@ pub struct SavedInput {
     pub keys: BTreeSet<Key>,
     /// There is no bundle, and the files gave no fact.
     pub is_empty: bool,
-    /// Whether the files outside a bundle gave a warning.
-    pub has_warnings: bool,
+    /// What could not be read in the files.
+    pub skipped: Vec<String>,
 }
 
 /// Reads the paths of `--from`. The files of each install among them come in a loader of their own.
@@ -92,7 +92,8 @@ pub fn open(
 
     let has_facts = loader.has_facts();
     let newest = loader.newest();
-    let has_warnings = !warnings.is_empty();
+    let skipped =
+        warnings.into_iter().chain(skipped.iter().map(|warning| redact::printable(warning))).collect();
     // A bundle that comes alone keeps its own sources and coverage, with no source `files` beside them.
     let updates = if has_facts || bundle.is_none() { loader.into_updates() } else { Vec::new() };
     let keys = files::follow::keys_of(&updates);
@@ -101,5 +102,5 @@ pub fn open(
     }
     let gathered_at = bundle.map(|bundle| bundle.time());
     let is_empty = !has_facts && gathered_at.is_none();
-    Ok(SavedInput { engine, config, catalogue, gathered_at, newest, keys, is_empty, has_warnings })
+    Ok(SavedInput { engine, config, catalogue, gathered_at, newest, keys, is_empty, skipped })
 }

@@ -15,7 +15,7 @@ use crate::clients::driver::Driver;
 use crate::clients::{Task, files};
 use crate::config::{Config, LogFormat, LogLevel};
 use crate::core::causes::Catalogue;
-use crate::core::engine::{self, Engine};
+use crate::core::engine::{self, Engine, Update};
 use crate::core::settings::{Mode, listen_address};
 use crate::history::{Location, Recorder, invented};
 use crate::output::guard::Guard;
@@ -106,11 +106,12 @@ fn start_saved(inputs: &Inputs, config: Config, catalogue: Catalogue) -> Result<
     let loader = files::load(config.integrations.file_readers(), &inputs.from, Timestamp::now())?;
     let installs = loader.installs.names().len();
     ensure!(installs < 2, "the files are from {installs} installs; serve one at a time");
-    let saved = saved::open(inputs, loader, config, catalogue, |warning| tracing::warn!("{warning}"))?;
+    let mut saved = saved::open(inputs, loader, config, catalogue, |warning| tracing::warn!("{warning}"))?;
     // A folder may be an install directory whose log has yet to begin.
     let may_fill = inputs.from.iter().any(|path| path.is_dir());
     ensure!(!saved.is_empty || may_fill, "the files hold nothing that stagewatch can read");
     let web = web(&saved.config, &saved.catalogue, false)?;
+    saved.engine.apply(Update::SavedFiles { skipped: saved.skipped }, Timestamp::now());
     let (driver, sink) = sources::without_sources(saved.engine);
     let mut tasks = Vec::new();
     let is_bundle = saved.gathered_at.is_some();

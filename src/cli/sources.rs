@@ -67,12 +67,9 @@ pub async fn start(
 
 /// Warns of each source that is down, and fails if one may be why there are no subjects.
 pub fn report_failures(integrations: &Integrations, report: &Report) -> Result<()> {
-    let could_hide_subjects = |source: &str| {
-        source == kube::OBJECTS || integrations.iter().any(|integration| integration.lists_subjects(source))
-    };
     let failures = || report.sources.iter().filter_map(|source| Some((&source.name, source.error.as_ref()?)));
     if report.subjects.is_empty()
-        && let Some((_, error)) = failures().find(|(name, _)| could_hide_subjects(name))
+        && let Some((_, error)) = failures().find(|(name, _)| integrations.may_hide_subjects(name))
     {
         bail!("{error}");
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::json;
 use super::reply::Renderer;
-use super::web::{Address, Query, filter, find};
+use super::web::{Address, Query, filter, find, may_be_hidden};
 use crate::core::alerts::incidents;
 
 pub fn router() -> Router<Renderer> {
@@ -32,6 +32,11 @@ async fn subjects(State(renderer): State<Renderer>, uri: Uri) -> Response {
 
 async fn subject(State(renderer): State<Renderer>, Path(address): Path<Address>) -> Response {
     let render = move |report: &_, _| match &find(report, &address)[..] {
+        [] if may_be_hidden(report) => {
+            let error =
+                json!({"error": "a source that lists subjects is down, so this one may exist unseen"});
+            reply(StatusCode::SERVICE_UNAVAILABLE, json::pretty(&error))
+        }
         [] => reply(StatusCode::NOT_FOUND, json::pretty(&json!({"error": "there is no such subject"}))),
         [only] => reply(StatusCode::OK, json::pretty(only)),
         several => {

@@ -208,7 +208,10 @@ fn write_quotas(out: &mut String, subject: &Subject) -> Result {
 
 fn write_quota(out: &mut String, quota: &QuotaLine, limit: i64) -> Result {
     let name = redact::printable(&format!("{} {}", quota.service, quota.resource));
-    let usage = format!("{} of {limit} used", quota.used);
+    let usage = match quota.reserved {
+        0 => format!("{} of {limit} used", quota.used),
+        reserved => format!("{} of {limit}", wording::usage(quota.used, reserved)),
+    };
     write!(out, "    {name:<28} {usage:>20}")?;
     if let Some(needed) = quota.needed {
         write!(out, ", needs {needed} more")?;

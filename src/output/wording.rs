@@ -2,7 +2,7 @@
 
 use crate::core::causes::UNKNOWN;
 use crate::core::judgement::{Basis, Impact};
-use crate::core::report::{Diagnosis, Stage, State, Subject};
+use crate::core::report::{Diagnosis, QuotaLine, Stage, State, Subject};
 
 /// Whether the subject is shown by what it has lost, and not as an install that is half done.
 pub fn is_working_and_in_trouble(subject: &Subject) -> bool {
@@ -75,8 +75,53 @@ pub fn warnings(subject: &Subject) -> Vec<String> {
     if let Some(expiry) = subject.certificates_expiring {
         warnings.push(format!("its first certificates expire at {expiry:.0}"));
     }
+    for line in &subject.last_known_shortfalls {
+        warnings.push(format!(
+            "its {} quotas cannot be read now; when they last could, it was {}",
+            line.service,
+            lack(line)
+        ));
+    }
     warnings.extend_from_slice(&subject.warnings);
     warnings
+}
+
+fn lack(line: &QuotaLine) -> String {
+    format!("{} short of {}", line.shortfall, line.resource)
+}
+
+/// Why a subject that is in no trouble still needs attention, as a sentence.
+pub fn risk(subject: &Subject) -> Option<String> {
+    if subject.ignored || subject.state.is_alarming() {
+        return None;
+    }
+    if let Some(pause) = &subject.pause {
+        return match &pause.trouble {
+            Some(trouble) => Some(format!("It is paused, and in trouble: {}.", trouble.code)),
+            None => pause.too_long.then(|| "It has been paused for too long.".to_owned()),
+        };
+    }
+    let lacks = |lines: &[QuotaLine]| {
+        Vec::from_iter(lines.iter().filter(|line| line.shortfall > 0).map(lack)).join(", ")
+    };
+    match (lacks(&subject.quotas), lacks(&subject.last_known_shortfalls)) {
+        _ if subject.state == State::Ready => subject
+            .certificates_expiring
+            .map(|expiry| format!("Its first certificates expire at {expiry:.0}.")),
+        (now, _) if !now.is_empty() => Some(format!("It will not fit in its quota: {now}.")),
+        (_, earlier) if !earlier.is_empty() => {
+            Some(format!("It was {earlier} when its quota could last be read."))
+        }
+        _ => None,
+    }
+}
+
+/// Such as `2 used`, or `2 used and 1 reserved`. `taken` counts both.
+pub fn usage(taken: i64, reserved: i64) -> String {
+    match reserved {
+        0 => format!("{taken} used"),
+        _ => format!("{} used and {reserved} reserved", taken.saturating_sub(reserved)),
+    }
 }
 
 pub fn errors_heading(subject: &Subject) -> &'static str {

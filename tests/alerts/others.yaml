@@ -16,6 +16,7 @@ ControllerUnavailable:
        kubectl -n capo-system get events --sort-by=.lastTimestamp
     4. Repair the controller or scale it up. Provisioning then goes on by itself
   dashboard: stagewatch-health
+  page: sources
 
 StagewatchSourceDown:
   wait: 10

@@ -11,6 +11,7 @@ use crate::support::openstack::project::Project;
 use crate::support::openstack::{Cloud, cli, watching};
 use crate::support::poll::until;
 use crate::support::stagewatch::Server;
+use crate::web::browser::Browser;
 
 /// A subject's series of one name, by resource.
 fn amounts(metrics: &Metrics, name: &str, subject: &str) -> Value {
@@ -58,6 +59,31 @@ fn too_few_cores_show_while_the_network_is_built_and_go_when_the_quota_is_raised
     wait_for_shortfall(&server, "big", json!({"cores": 1}));
     project.limit("nova", json!({"cores": 12}));
     wait_for_shortfall(&server, "big", json!({}));
+}
+
+#[test]
+fn the_status_page_gives_no_all_clear_over_a_shortfall_and_keeps_it_while_nova_is_down() {
+    let (cloud, lab) = (Cloud::exclusive(), management_cluster());
+    let project = Project::create(&cloud, "page");
+    project.limit("nova", json!({"cores": 7}));
+    Objects::of(&Cluster::new("team-a", "big")).with_workers(4).apply(&lab.api);
+    let stagewatch = watching(&project.entry, Some(&lab.kubeconfig), mapped("team-a", &project));
+    let (server, mut browser) = (stagewatch.serve(), Browser::start());
+    browser.open(&format!("http://{}/", server.address));
+    browser.refresh_until(".incidents li", "team-a/big: It will not fit in its quota: 3 short of cores.");
+    assert_eq!(browser.texts("h1"), ["1 subject needs attention"]);
+
+    let outage = cloud.kill("nova");
+    browser.refresh_until(".incidents li", "It was 3 short of cores when its quota could last be read.");
+    assert_eq!(amounts(&server.metrics(), "quota_shortfall", "big"), json!({}));
+    browser.follow(".incidents a");
+    browser.assert_shows("#warnings", "its nova quotas cannot be read now");
+
+    drop(outage);
+    browser.refresh_until("#risk", "It will not fit");
+    project.limit("nova", json!({"cores": 10}));
+    browser.follow("header .brand");
+    browser.refresh_until("h1", "Nothing needs attention");
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod providers;
 mod proxy;
 mod serving;
 mod signals;
+mod status_page;
 mod tenants;
 mod workload;
 mod workload_guards;

@@ -167,14 +167,14 @@ impl Working {
     }
 }
 
+pub fn as_list(clusters: &[Working]) -> String {
+    let items: Vec<_> = clusters.iter().flat_map(Working::objects).collect();
+    json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()
+}
+
 /// Replaces the file `fleet.json`.
 pub fn save(stagewatch: &Stagewatch, clusters: &[Working]) {
-    let items: Vec<_> = clusters.iter().flat_map(Working::objects).collect();
-    fs::write(
-        stagewatch.path("fleet.new"),
-        json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string(),
-    )
-    .unwrap();
+    fs::write(stagewatch.path("fleet.new"), as_list(clusters)).unwrap();
     fs::rename(stagewatch.path("fleet.new"), stagewatch.path("fleet.json")).unwrap();
 }
 

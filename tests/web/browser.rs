@@ -139,6 +139,30 @@ impl Browser {
         self.leave(|this| drop(this.eval(&format!("document.querySelector({}).click()", json!(selector)))));
     }
 
+    /// Presses Enter in the field that has the focus.
+    #[track_caller]
+    pub fn press_enter(&mut self) {
+        let key = json!({"type": "keyDown", "key": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"});
+        self.leave(|this| drop(this.call("Input.dispatchKeyEvent", key)));
+    }
+
+    /// Types into a field, which keeps the focus.
+    #[track_caller]
+    pub fn type_into(&mut self, field: &str, text: &str) {
+        self.eval(&format!("document.querySelector('[name={field}]').focus()"));
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Refreshes as the page does by itself, until it shows this.
+    #[track_caller]
+    pub fn refresh_until(&mut self, selector: &str, part: &str) {
+        let texts = || {
+            self.eval("refresh()");
+            self.texts(selector)
+        };
+        until(part, texts, |texts| texts.iter().any(|text| text.contains(part)));
+    }
+
     #[track_caller]
     pub fn fill(&mut self, field: &str, value: &str) {
         self.eval(&format!("document.querySelector('[name={field}]').value = {}", json!(value)));

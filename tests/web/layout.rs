@@ -12,6 +12,7 @@ use crate::support::paths::in_repository;
 const DEMO_PAGES: &[&str] = &[
     "/",
     "/subjects/capi/genomics/sequencer",
+    "/history",
     "/quotas",
     "/sources",
     "/runbooks/",
@@ -57,6 +58,21 @@ fn nothing_overflows_on_a_phone_a_tablet_or_a_desktop() {
         }
     }
     assert_eq!(browser.errors, [""; 0]);
+}
+
+#[test]
+fn on_a_phone_the_navigation_keeps_its_words_whole_and_buttons_fit_a_finger() {
+    let (site, mut browser) = (Site::demo(), Browser::start());
+    browser.open(&site.url(DEMO_PAGES[1]));
+    let lines = "link => { const range = new Range(); range.selectNodeContents(link); return range.getClientRects().length }";
+    for width in [280, 320, 390] {
+        browser.resize(width);
+        assert_eq!(
+            browser.eval(&format!("[...document.querySelectorAll('header nav a')].map({lines})")),
+            json!([1, 1, 1, 1, 1])
+        );
+        assert_eq!(browser.eval("document.querySelector('pre button').offsetHeight"), 44);
+    }
 }
 
 #[test]

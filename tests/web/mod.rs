@@ -1,8 +1,10 @@
 //! The status page of the real binary, in headless Chromium.
 
-mod browser;
+pub mod browser;
+mod controls;
 mod layout;
 mod markup;
 mod reading;
 mod routes;
 mod site;
+mod truth;

@@ -6,7 +6,6 @@ use super::browser::Browser;
 use super::site::Site;
 
 const HEATH: &str = "/subjects/capi/team-a/heath";
-const REFRESH: &str = "refresh()";
 
 fn without_javascript() -> Browser {
     let mut browser = Browser::start();
@@ -98,20 +97,38 @@ fn the_copy_button_copies_the_command_with_or_without_the_clipboard_api() {
 }
 
 #[test]
-fn a_page_refreshes_unless_it_is_in_use_and_admits_when_it_cannot() {
-    let (site, mut browser) = (Site::saved(), Browser::start());
+fn incidents_and_their_impact_come_before_the_subjects() {
+    let (site, mut browser) = (Site::demo(), Browser::start());
     browser.open(&site.url("/"));
-    browser
-        .eval("document.querySelector('[name=q]').focus(); document.querySelector('h1').textContent = 'old'");
-    browser.eval(REFRESH);
-    assert_eq!(browser.texts("h1"), ["old"]);
-    browser.assert_shows("#stale:not([hidden])", "Refreshing waits");
-    browser.eval("document.activeElement.blur()");
-    browser.eval(REFRESH);
-    assert_eq!(browser.texts("h1"), ["3 subjects need attention"]);
-    assert_eq!(browser.eval("document.getElementById('stale').checkVisibility()"), false);
+    browser.assert_shows("h1 + .lead", "11 incidents: 1 reduced, 10 blocked.");
+    assert!(
+        browser.texts(".incidents li")[0]
+            .starts_with("reduced physics/lattice has lost 1 of 2 workers: server_missing")
+    );
+    assert_eq!(
+        browser.texts(".incidents small a"),
+        ["openshift-machine-api/rack2-u11", "openshift-machine-api/rack2-u12", "edge"]
+    );
+    browser.follow(".incidents a");
+    browser.assert_shows("#impact", "Impact: reduced");
+}
 
-    drop(site);
-    browser.eval(REFRESH);
-    browser.assert_shows("#stale:not([hidden])", "does not answer");
+#[test]
+fn the_history_filters_and_leads_to_the_timeline_of_a_subject_that_is_gone() {
+    let (site, mut browser) = (Site::demo(), without_javascript());
+    browser.open(&site.url("/"));
+    browser.follow("header a[href$=history]");
+    browser.fill("cause", "image_not_found");
+    browser.follow(".choices .deleted");
+    assert!(browser.texts(".fleet .pill").iter().all(|ending| ending == "deleted"));
+    assert!(browser.texts(".why a").iter().all(|cause| cause == "image_not_found"));
+    browser.follow(".who a");
+    browser.assert_shows(".lead", "gone");
+    browser.assert_shows("#timeline", "no images were found");
+    browser.assert_shows("#timeline", "The create was abandoned in first_control_plane");
+
+    browser.open(&site.url("/history?since=soon"));
+    browser.assert_shows("main", "`soon` is neither a length of time");
+    browser.open(&site.url("/subjects/capi/teaching/workshop"));
+    browser.assert_shows(".lead", "The rest usually takes about");
 }

@@ -21,7 +21,7 @@ pub const ODD_SUBJECT: &str = "/subjects/capi/odd/wordy";
 pub struct Site {
     address: String,
     _process: Process,
-    _home: TempDir,
+    home: TempDir,
 }
 
 impl Site {
@@ -63,7 +63,7 @@ impl Site {
         Self::start(&["serve", "--config", "config.yaml", "--from", "objects.json"], &files)
     }
 
-    fn start(arguments: &[&str], files: &[(&str, String)]) -> Self {
+    pub fn start(arguments: &[&str], files: &[(&str, String)]) -> Self {
         let home = tempfile::tempdir().unwrap();
         files.iter().for_each(|(name, text)| fs::write(home.path().join(name), text).unwrap());
         let mut command = Command::new(env!("CARGO_BIN_EXE_stagewatch"));
@@ -76,9 +76,14 @@ impl Site {
             let log = process.stderr();
             announcement.captures(&log).map(|found| found[1].to_owned()).ok_or(log.clone())
         });
-        let site = Self { address, _process: process, _home: home };
+        let site = Self { address, _process: process, home };
         until("it to be ready", || site.get("/readyz").status(), |status| status.is_success());
         site
+    }
+
+    /// Replaces one of the files that it serves.
+    pub fn write(&self, name: &str, text: &str) {
+        fs::write(self.home.path().join(name), text).unwrap();
     }
 
     pub fn url(&self, path: &str) -> String {

@@ -7,8 +7,9 @@ use std::time::{Duration, SystemTime};
 use jiff::Timestamp;
 use walkdir::WalkDir;
 
-use super::{FileReaders, load, source_is_up};
+use super::{FileReaders, Loader, load, source_is_up};
 use crate::clients::{Sink, Task};
+use crate::core::causes::redact;
 use crate::core::engine::Update;
 use crate::core::facts::{Fact, Key};
 
@@ -23,6 +24,8 @@ pub struct Group {
     fingerprint: Fingerprint,
     /// The objects that the files held when they were last read.
     keys: BTreeSet<Key>,
+    /// What could not be read in them, until that has been passed on.
+    skipped: Option<Vec<String>>,
 }
 
 pub fn fingerprint(paths: &[PathBuf]) -> Fingerprint {
@@ -63,8 +66,12 @@ impl Group {
         }
         self.fingerprint = current;
         let present: Vec<_> = paths.iter().filter(|path| path.exists()).cloned().collect();
-        let Ok(loader) = load(readers, &present, Timestamp::now()) else { return Vec::new() };
-        loader.warnings().iter().for_each(|warning| tracing::debug!("{warning}"));
+        let loader = load(readers, &present, Timestamp::now());
+        let skipped =
+            loader.as_ref().map_or_else(|error| vec![redact::clean(&format!("{error:#}"))], Loader::warnings);
+        skipped.iter().for_each(|warning| tracing::debug!("{warning}"));
+        self.skipped = Some(skipped);
+        let Ok(loader) = loader else { return Vec::new() };
         let is_fresher_live = |key: &Key| only_logs && key.kind.resource().is_some();
         let mut updates = loader.into_updates();
         updates.retain_mut(|update| match update {
@@ -115,9 +122,10 @@ pub fn saved(
         return None;
     }
     let paths = paths.to_vec();
-    let mut group = Group { fingerprint, keys };
+    let mut group = Group { fingerprint, keys, skipped: None };
     Some(poll(sink, move || {
         let mut updates = group.refresh(readers, &paths, false);
+        updates.extend(group.skipped.take().map(|skipped| Update::SavedFiles { skipped }));
         updates.push(source_is_up());
         updates
     }))

@@ -15,7 +15,7 @@ use crate::core::facts::store::Coverage;
 use crate::core::facts::{Controller, Fact, Key, Object, Str, kinds, trust};
 
 /// The name of the source that watches the Deployments.
-const DEPLOYMENTS: &str = "controllers";
+pub const DEPLOYMENTS: &str = "controllers";
 
 /// Starts the watches. They report that they are loading before this returns.
 pub async fn start(

@@ -27,6 +27,7 @@ use api::{Api, ApiError};
 pub use config::Kubernetes as Config;
 pub use connect::has_credentials;
 pub use connection::{Connection, SecretError};
+pub use controllers::DEPLOYMENTS;
 use references::{KindNames, Rediscovery};
 use watch::Target;
 

@@ -23,6 +23,9 @@ impl Engine {
                 self.store.set_coverage(kind, &namespace, coverage);
             }
             Update::Health { source, part, status } => self.health.set(source, part, status, now),
+            Update::SavedFiles { skipped } => {
+                self.change_report(|report| report.skipped_in_files = Some(skipped))
+            }
             Update::Workload { cluster, workload } => self.put_workload(cluster, workload),
         }
         for topic in self.store.take_changes() {

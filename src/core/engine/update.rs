@@ -27,6 +27,10 @@ pub enum Update {
         part: Str,
         status: Status,
     },
+    /// The facts are from saved files, of which this could not be read.
+    SavedFiles {
+        skipped: Vec<String>,
+    },
     /// What was read from inside a workload cluster.
     Workload {
         cluster: Key,

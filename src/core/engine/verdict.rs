@@ -9,12 +9,13 @@ use super::memory::{Memory, Recollection};
 use super::requests::SubjectRequests;
 use super::{Course, diagnosis, pause, subject_settings, tenancy};
 use crate::core::causes::redact;
-use crate::core::facts::{Key, Str};
+use crate::core::facts::quota::Quotas;
+use crate::core::facts::{Key, Object, Str, kinds};
 use crate::core::judgement::{
     Assessment, Finding, Observations, OptionalEvidence, Platform, Progress, RECONCILE, StageProgress, View,
     versions,
 };
-use crate::core::report::{Diagnosis, Stage, State, Subject, metrics};
+use crate::core::report::{Diagnosis, QuotaLine, Stage, State, Subject, metrics};
 use crate::core::texts::beside;
 
 /// The most conditions and platform gauges of one subject, so that no subject can swamp a scrape.
@@ -115,6 +116,7 @@ pub fn reach(
             .map(|text| redact::clean(text))
             .collect(),
         quotas: observations.quotas,
+        last_known_shortfalls: last_known_shortfalls(view, state),
         samples: observations.samples,
     };
     limit_series(&mut subject);
@@ -133,6 +135,24 @@ pub fn reach(
 fn desired_size(subject: &Subject) -> Option<u32> {
     let by_role = subject.samples.iter().filter(|sample| sample.metric == metrics::REPLICAS_DESIRED);
     by_role.map(|sample| sample.value as u32).reduce(u32::saturating_add)
+}
+
+/// The shortfalls of the last verdict whose service's quotas have since gone unread. They end when the subject becomes
+/// ready, or stops being so, as it then needs something else.
+fn last_known_shortfalls(view: &View, state: State) -> Vec<QuotaLine> {
+    let is_at_same_work = |earlier: &&Subject| {
+        (earlier.state == State::Ready) == (state == State::Ready) && state != State::Deleting
+    };
+    let Some(earlier) = view.earlier.filter(is_at_same_work) else { return Vec::new() };
+    let is_unread = |line: &&QuotaLine| {
+        let mut read = view
+            .members(kinds::QUOTA, &earlier.identity.project_id, None)
+            .into_iter()
+            .filter_map(Object::body::<Quotas>);
+        !read.any(|quotas| quotas.service == line.service)
+    };
+    let lines = earlier.quotas.iter().chain(&earlier.last_known_shortfalls);
+    lines.filter(|line| line.shortfall > 0).filter(is_unread).cloned().collect()
 }
 
 fn is_near(view: &View, expiry: Timestamp) -> bool {

@@ -174,6 +174,9 @@ pub struct Subject {
     pub missing_evidence: Vec<String>,
     /// The quotas that the subject needs, or that it lacks room in.
     pub quotas: Vec<QuotaLine>,
+    /// What it lacked of quotas that can no longer be read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub last_known_shortfalls: Vec<QuotaLine>,
     /// Settings on the subject that could not be used, and limits that it has passed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -305,9 +308,16 @@ pub struct QuotaLine {
     pub limit: Option<i64>,
     /// With what is reserved.
     pub used: i64,
+    /// The part of `used` that is only reserved.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub reserved: i64,
     /// What the subject has yet to create.
     pub needed: Option<i64>,
     pub shortfall: i64,
+}
+
+fn is_zero(number: &i64) -> bool {
+    *number == 0
 }
 
 /// The values of `metric::QUOTA_LABELS`.
@@ -366,6 +376,8 @@ pub struct Report {
     /// Only a single judgement of saved files has any.
     pub findings: TextFindings,
     pub policy: Arc<Policy>,
+    /// For verdicts on saved files that are being served: what could not be read in them.
+    pub skipped_in_files: Option<Vec<String>>,
 }
 
 impl Report {

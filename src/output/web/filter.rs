@@ -40,6 +40,7 @@ fn matches_search(subject: &Subject, search: &Search) -> bool {
     let stage = subject.stage.as_deref().unwrap_or_default();
     let mut fields = vec![
         title.as_str(),
+        &identity.platform,
         &identity.id,
         &identity.resource_name,
         &identity.project_id,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Page;
+use crate::clients::kube;
 use crate::core::report::{Report, SourceHealth, metrics, seconds_between};
 use crate::output::short_duration;
 
@@ -22,7 +23,14 @@ pub fn page(report: &Report, now: Timestamp) -> Page {
     // Sources that are down come first, then those that are still loading.
     sources.sort_by_key(|source| (source.up, source.last_success.is_some()));
     let rows: Value = sources.into_iter().map(|source| source_row(source, now)).collect();
-    Page::new("health.html", json!({"sources": rows, "controllers": controllers(report)}))
+    let is_unread = |source: &SourceHealth| {
+        !source.up && [kube::OBJECTS, kube::DEPLOYMENTS].contains(&source.name.as_str())
+    };
+    let are_controllers_unread = report.sources.iter().any(is_unread);
+    Page::new(
+        "health.html",
+        json!({"sources": rows, "controllers": controllers(report), "are_controllers_unread": are_controllers_unread}),
+    )
 }
 
 /// The names of the sources and controllers that are down, for the notices at the top of a page.

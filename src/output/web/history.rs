@@ -81,7 +81,7 @@ fn ending_choices(incidents: &[Incident], query: &Query) -> Vec<Value> {
         let count =
             incidents.iter().filter(|incident| name.is_empty() || history::ending(incident) == name).count();
         let is_offered = count > 0 || name.is_empty() || name == chosen;
-        is_offered.then(|| json!({"name": name, "count": count, "chosen": name == chosen, "link": query.link_with("ending", name)}))
+        is_offered.then(|| json!({"name": name, "count": count, "chosen": name == chosen}))
     };
     ["", OPEN]
         .into_iter()

@@ -26,7 +26,7 @@ use crate::pack::runbooks::Runbook;
 pub(super) use query::Query;
 pub(super) use routes::router;
 use runbooks::Runbooks;
-pub(super) use subject::{Address, find};
+pub(super) use subject::{Address, find, may_be_hidden};
 
 /// The policy allows no inline style, which is why bars are drawn as SVG.
 pub const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; \
@@ -42,6 +42,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("health.html", include_str!("templates/health.html")),
     ("history.html", include_str!("templates/history.html")),
     ("gone.html", include_str!("templates/gone.html")),
+    ("namesakes.html", include_str!("templates/namesakes.html")),
     ("runbooks.html", include_str!("templates/runbooks.html")),
     ("runbook.html", include_str!("templates/runbook.html")),
     ("absent.html", include_str!("templates/absent.html")),
@@ -92,6 +93,7 @@ impl Web {
             "root": root,
             "demo": self.demo,
             "loaded": report.loaded,
+            "skipped_in_files": report.skipped_in_files,
             "down": health::outages(report),
             "now": format_time(now),
             "version": env!("CARGO_PKG_VERSION"),

@@ -13,12 +13,6 @@ const FILTERS: [&str; 7] = ["state", "ending", "since", "platform", "project", "
 
 pub struct Query(BTreeMap<String, String>);
 
-impl<const N: usize> From<[(&str, &str); N]> for Query {
-    fn from(parameters: [(&str, &str); N]) -> Self {
-        Self(parameters.map(|(name, value)| (name.to_owned(), value.to_owned())).into())
-    }
-}
-
 impl Query {
     pub fn of(uri: &Uri) -> Self {
         let text = uri.query().unwrap_or_default();

@@ -9,6 +9,7 @@ use super::query::Query;
 use super::{Page, Web, bar_width, link};
 use crate::core::facts::quota::Project;
 use crate::core::report::{Report, Subject};
+use crate::output::wording;
 
 const PAGE_SIZE: usize = 30;
 /// How many of a project's bars show before the rest are folded away. Bars that are nearly full always show.
@@ -28,7 +29,9 @@ struct Bar<'a> {
     resource: &'a str,
     /// `None` is unlimited.
     limit: Option<i64>,
+    /// With what is reserved.
     used: i64,
+    reserved: i64,
     /// What a subject has yet to create.
     needed: i64,
     shortfall: i64,
@@ -64,7 +67,7 @@ impl Bar<'_> {
             "service": self.service,
             "resource": self.resource,
             "limit": self.limit,
-            "used": self.used,
+            "used": if self.reserved == 0 { self.used.to_string() } else { wording::usage(self.used, self.reserved) },
             "needed": self.needed,
             "shortfall": self.shortfall,
             "level": self.level(web),
@@ -92,6 +95,7 @@ pub fn bars_of_subject(web: &Web, subject: &Subject) -> Vec<Value> {
             resource: &quota.resource,
             limit: quota.limit,
             used: quota.used,
+            reserved: quota.reserved,
             needed: quota.needed.unwrap_or(0),
             shortfall: quota.shortfall,
         })
@@ -142,6 +146,7 @@ fn cards(report: &Report) -> Vec<Card<'_>> {
                 resource: &quota.resource,
                 limit: quota.limit,
                 used,
+                reserved: quota.reserved,
                 needed: 0,
                 shortfall: 0,
             });
@@ -156,6 +161,11 @@ fn cards(report: &Report) -> Vec<Card<'_>> {
         fullest_first.then(left.project.name.cmp(&right.project.name))
     });
     cards
+}
+
+/// How many projects have used up a quota.
+pub fn count_full(web: &Web, report: &Report) -> usize {
+    cards(report).iter().filter(|card| card.level(web) == Level::Full).count()
 }
 
 pub fn page(web: &Web, report: &Report, query: &Query) -> Page {

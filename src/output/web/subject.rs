@@ -5,14 +5,16 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::query::Query;
-use super::{Page, Web, bar_width, fleet, format_time, link, quotas};
+use super::{Page, Web, bar_width, format_time, link, quotas};
 use crate::core::causes::UNKNOWN;
 use crate::core::judgement::Basis;
-use crate::core::report::{Identity, NO_NAMESPACE, Report, Stage, State, Subject, seconds_between};
+use crate::core::report::{
+    Identity, NO_NAMESPACE, Report, SourceHealth, Stage, State, Subject, seconds_between,
+};
 use crate::history::{History, past};
 use crate::output::history::timeline;
 use crate::output::{short_duration, wording};
+use crate::platforms;
 
 /// Where the budget lies on a stage's bar, as a share of its length. It is the same for all stages, so that overruns
 /// line up.
@@ -55,12 +57,13 @@ impl Address {
 /// The page of the subject at this address, also if it is gone. If several subjects share the name, the page lists them.
 pub fn page_at(web: &Web, report: &Report, history: &History, address: &Address, now: Timestamp) -> Page {
     match find(report, address)[..] {
-        [] => gone_page(history, address).unwrap_or_else(|| absent_page(report, &address.name)),
+        [] => {
+            page_from_history(report, history, address).unwrap_or_else(|| absent_page(report, &address.name))
+        }
         [subject] => page(web, subject, history, now),
-        [first, ..] => {
-            let title = first.identity.title();
-            let same_name = Query::from([("platform", address.platform.as_str()), ("q", &title)]);
-            fleet::page(web, report, &same_name, now)
+        ref several => {
+            let rows: Value = several.iter().map(|subject| summary(web, subject, now)).collect();
+            Page::new("namesakes.html", json!({"rows": rows}))
         }
     }
 }
@@ -74,28 +77,37 @@ pub fn find<'a>(report: &'a Report, address: &Address) -> Vec<&'a Subject> {
     subjects().filter(|subject| address.fit(&subject.identity) == Some(best)).collect()
 }
 
-/// `None` unless the journal knows that the last subject at this address has gone.
-fn gone_page(history: &History, address: &Address) -> Option<Page> {
+/// Whether a subject that is not listed may still exist: the sources are loading, or one that lists subjects is down.
+pub fn may_be_hidden(report: &Report) -> bool {
+    let hides = |source: &SourceHealth| !source.up && platforms::built_in().may_hide_subjects(&source.name);
+    !report.loaded || report.sources.iter().any(hides)
+}
+
+/// The page of a subject that has gone, or cannot be seen. `None` unless the journal knows it.
+fn page_from_history(report: &Report, history: &History, address: &Address) -> Option<Page> {
     let read = |name: &str| {
         history.read(|journal| past::timelines(journal, name, |identity| address.fit(identity).is_some()))
     };
     let names = [address.name.clone(), address.name.replace('+', " ")];
     let timelines =
         names.iter().filter_map(|name| read(name).ok()).find(|timelines| !timelines.is_empty())?;
-    let identity = timelines.first().filter(|latest| latest.gone)?.about.identity.clone();
+    let (identity, is_gone) = timelines.first().map(|latest| (latest.about.identity.clone(), latest.gone))?;
     let content = json!({
+        "is_gone": is_gone,
+        "may_be_hidden": may_be_hidden(report),
         "namespace": identity.namespace,
         "name": identity.name,
         "facts": identity_rows(&identity),
-        "timelines": super::history::timelines(&Ok(timelines), true),
+        "timelines": super::history::timelines(&Ok(timelines), is_gone),
     });
     Some(Page::new("gone.html", content))
 }
 
-/// While the sources load, a subject that has not been seen may still exist, so the status is not 404.
 fn absent_page(report: &Report, name: &str) -> Page {
-    let status = if report.loaded { StatusCode::NOT_FOUND } else { StatusCode::SERVICE_UNAVAILABLE };
-    Page { status, template: "absent.html", content: json!({"subject": name, "search": link::search(name)}) }
+    let may_be_hidden = may_be_hidden(report);
+    let status = if may_be_hidden { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::NOT_FOUND };
+    let content = json!({"subject": name, "search": link::search(name), "may_be_hidden": may_be_hidden});
+    Page { status, template: "absent.html", content }
 }
 
 /// What a row of the fleet, and the top of the subject's page, show.
@@ -136,6 +148,7 @@ pub fn summary(web: &Web, subject: &Subject, now: Timestamp) -> Value {
         "cause": cause,
         "first_error": subject.other_errors.first(),
         "lacking": why_unknown,
+        "risk": wording::risk(subject),
     })
 }
 

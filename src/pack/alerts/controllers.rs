@@ -36,7 +36,7 @@ fn alert(queries: &Queries) -> Alert {
     let log = format!(
         r#"{kubectl} logs deployment/{{{{ $labels.controller }}}} --tail=200 | awk 'BEGIN {{ shown = 1 }} /^\[20/ {{ shown = !/\[DEBUG/ }} shown' | tail -n 50"#
     );
-    Alert::worded(
+    let alert = Alert::worded(
         CONTROLLER_UNAVAILABLE,
         "Nothing that {{ $labels.controller }} drives is made or repaired: the controller is down",
         "{{ $labels.controller }} has no available replica, so nothing that it drives can be made, changed, repaired or deleted, \
@@ -44,10 +44,14 @@ fn alert(queries: &Queries) -> Alert {
         &[
             ("Look at the controller's pods", &format!("{kubectl} get deployments,pods -o wide")),
             ("Read why it stopped", &log),
-            ("Look for failed pulls, probes and scheduling", &format!("{kubectl} get events --sort-by=.lastTimestamp")),
+            (
+                "Look for failed pulls, probes and scheduling",
+                &format!("{kubectl} get events --sort-by=.lastTimestamp"),
+            ),
             ("Repair the controller or scale it up. Provisioning then goes on by itself", ""),
         ],
-    )
-    .firing(format!("{down} + on ({scope}) group_left () {waiting}\nor {down}"), WAIT_CONTROLLER)
-    .labelled(queries.settings, Severity::Critical, &[("cause", codes::CONTROLLER_DOWN.as_str())])
+    );
+    Alert { page: "sources".to_owned(), ..alert }
+        .firing(format!("{down} + on ({scope}) group_left () {waiting}\nor {down}"), WAIT_CONTROLLER)
+        .labelled(queries.settings, Severity::Critical, &[("cause", codes::CONTROLLER_DOWN.as_str())])
 }

@@ -105,6 +105,12 @@ pub struct Integrations {
 }
 
 impl Integrations {
+    /// Whether subjects can be missing altogether while the source of this name is down.
+    pub fn may_hide_subjects(&self, source: &str) -> bool {
+        source == crate::clients::kube::OBJECTS
+            || self.iter().any(|integration| integration.lists_subjects(source))
+    }
+
     pub fn new(list: Vec<&'static dyn Integration>) -> Self {
         Self {
             registry: Registry::new(list.iter().map(|integration| integration.declarations())),

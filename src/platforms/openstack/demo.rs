@@ -79,7 +79,7 @@ impl DemoProject {
             "subnet": quota(2, 10),
             "router": quota(2, 10),
             "port": quota(servers + 9, -1),
-            "floatingip": quota(2, 5),
+            "floatingip": {"in_use": 2, "limit": 5, "reserved": i64::from(self.name == "teaching")},
             "security_group": quota(5, 20),
             "security_group_rule": quota(rules, rule_limit),
         });

@@ -149,6 +149,7 @@ impl<'a> Comparison<'a> {
             resource: quota.resource.clone(),
             limit: quota.limit,
             used,
+            reserved: quota.reserved,
             needed: Some(needed),
             shortfall,
         };
