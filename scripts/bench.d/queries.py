@@ -12,7 +12,7 @@ from exporter import ROOT, Exporter, Json, free_port, get, running, table, wait_
 
 # Scrapes come this often, so that 20 minutes hold as many samples as ten hours of a scrape a minute.
 STEP = 2
-ONE_SUBJECT = {"platform": "capi", "subject": "kube-0019", "project_id": "none"}
+ONE_SUBJECT = {"platform": "capi", "subject": "kube-0019"}
 
 
 @contextmanager
@@ -32,9 +32,9 @@ def prometheus(scratch: Path, exporter: Exporter) -> Iterator[str]:
         yield f"http://{address}/api/v1"
 
 
-def filled(expression: str, dashboard: Json, seconds: int, step: int) -> str:
+def filled(expression: str, dashboard: Json, start: int, end: int, step: int) -> str:
     """With every variable at All where it can be, which selects the most."""
-    values = {"__range_s": str(seconds), "__range": f"{seconds}s", "__rate_interval": f"{4 * step}s"}
+    values = {"__from": str(1000 * start), "__range": f"{end - start}s", "__rate_interval": f"{4 * step}s"}
     values["__interval"] = f"{step}s"
     for variable in dashboard["templating"]["list"]:
         values[variable["name"]] = variable.get("allValue") or ONE_SUBJECT.get(variable["name"], "")
@@ -46,7 +46,7 @@ def timings(url: str, dashboard: Json, start: int, end: int) -> Iterator[tuple[f
         # As Grafana chooses it.
         step = max(STEP, (end - start) // panel.get("maxDataPoints", 1000))
         for target in panel.get("targets", []):
-            query = {"query": filled(target["expr"], dashboard, end - start, step)}
+            query = {"query": filled(target["expr"], dashboard, start, end, step)}
             if target.get("instant"):
                 path = f"query?{urlencode({**query, 'time': end})}"
             else:

@@ -97,7 +97,7 @@ fn of_cause(registry: &Registry, cause: &Cause) -> Sections {
             " Every subject that the controller drives can meet it, and they come in one notification."
         }
     };
-    let impact = cause.impact.as_deref().unwrap_or("The subject makes no progress until this is mended.");
+    let impact = cause.impact.as_deref().unwrap_or("The subject makes no progress until this is fixed.");
     let evidence = cause.evidence.as_ref().map(|text| format!("{text}\n\n")).unwrap_or_default();
     let placeholders = legend(registry, cause);
     let managed =
@@ -132,10 +132,10 @@ fn legend(registry: &Registry, cause: &Cause) -> String {
 }
 
 /// Platforms whose steps are the same share a list.
-fn by_platform(registry: &Registry, cause: &Cause, mending: bool) -> String {
+fn by_platform(registry: &Registry, cause: &Cause, fixing: bool) -> String {
     let mut lists: Vec<(String, Vec<&Platform>)> = Vec::new();
     for platform in registry.platforms().filter(|platform| cause.occurs_on(platform.name)) {
-        let steps = cause.steps.iter().filter(|step| step.mends == mending && step.applies_to(platform.name));
+        let steps = cause.steps.iter().filter(|step| step.fixes == fixing && step.applies_to(platform.name));
         let list = steps.enumerate().fold(String::new(), |mut list, (index, step)| {
             let _ = writeln!(list, "{}. {}.", index + 1, shown(&step.say, "`").trim_end_matches('.'));
             list.extend(step.run.iter().map(|run| format!("\n   ```sh\n   {}\n   ```\n\n", shown(run, ""))));
@@ -149,7 +149,7 @@ fn by_platform(registry: &Registry, cause: &Cause, mending: bool) -> String {
     let section = |(list, platforms): &(String, Vec<&Platform>)| {
         let titles: Vec<_> = platforms.iter().map(|platform| platform.title).collect();
         let mut harmless: Vec<_> =
-            platforms.iter().filter(|_| !mending).map(|platform| platform.ignore).collect();
+            platforms.iter().filter(|_| !fixing).map(|platform| platform.ignore).collect();
         harmless.dedup();
         let harmless: String = harmless.iter().map(|text| format!("\n{text}\n")).collect();
         format!("\n### On {}\n\n{}\n{harmless}", titles.join(" and "), list.trim_end())
@@ -192,8 +192,8 @@ mod tests {
                 .platforms()
                 .filter(|platform| cause.occurs_on(platform.name))
             {
-                let mends = cause.steps.iter().any(|step| step.mends && step.applies_to(platform.name));
-                assert!(mends, "{} has no step with `mends: true` on {}", cause.code, platform.name);
+                let fixes = cause.steps.iter().any(|step| step.fixes && step.applies_to(platform.name));
+                assert!(fixes, "{} has no step with `fixes: true` on {}", cause.code, platform.name);
             }
         }
     }

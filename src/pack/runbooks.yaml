@@ -3,7 +3,7 @@ SubjectDegraded:
   meaning: |
     A subject that worked is down: it has lost its API, its quorum or all its capacity.
 
-    It is the operator's, whoever caused it. Unless its evidence is definite, stagewatch has already waited for a reboot or
+    It goes to the operator, whoever caused it. Unless its evidence is definite, stagewatch has already waited for a reboot or
     an automatic repair to end. A site that makes the impact `reduced` critical gets this alert for a lost part too.
   impact: |
     Its users cannot use it. Upgrades and repairs may be held up too.
@@ -88,7 +88,7 @@ ProvisioningLongStuck:
   impact: |
     Probably nobody is waiting for it. It may hold quota and addresses, and its controller goes on retrying.
   diagnosis: |
-    See its cause, and what would mend it:
+    See its cause, and what would fix it:
 
     ```sh
     stagewatch explain NAME
@@ -100,7 +100,7 @@ CloudFaultWidespread:
   meaning: |
     Several projects met the same cloud error within minutes, so the cloud is at fault rather than each tenant.
 
-    Their own alerts come in the same notification, and are the operator's. It lasts while two or more of the subjects
+    Their own alerts come in the same notification, and go to the operator. It lasts while two or more of the subjects
     still have the error. Where a subject's project is not known, its namespace counts as one.
   impact: |
     Every tenant who makes, scales or repairs something may meet the same error.
@@ -118,7 +118,7 @@ CloudFaultWidespread:
        openstack token issue -c expires && openstack catalog list
        ```
   mitigation: |
-    1. Mend the service, or undo the change.
+    1. Fix the service, or undo the change.
     2. Wait: controllers retry up to 17 minutes apart. A subject that is left then gets its own alert, with its own steps.
 ControllerUnavailable:
   meaning: |
@@ -173,7 +173,7 @@ QuotaShortfall:
 
     It has not failed yet. When it does, the alert for its cause takes over.
   impact: |
-    It will stop part of the way. A server that is refused is not tried again, so mending it now saves deleting Machines later.
+    It will stop part of the way. A server that is refused is not tried again, so fixing it now saves deleting Machines later.
   diagnosis: &need |
     The alert's value is the amount that is lacking. For all that the subject needs, beside the limits and the usage:
 
@@ -205,7 +205,7 @@ StagewatchSourceDown:
     stagewatch doctor --server STAGEWATCH_URL
     ```
   mitigation: |
-    Grant the permission, renew the credential or mend the service that the reason names. stagewatch tries again by itself.
+    Grant the permission, renew the credential or fix the service that the reason names. stagewatch tries again by itself.
     A source that you do not want can be switched off in the configuration.
 StagewatchReplicaBlind:
   meaning: |
@@ -259,5 +259,5 @@ StagewatchAbsent:
 
     2. If it answers, find its target on Prometheus's page of targets. Its labels must match `alerts.selector`.
   mitigation: |
-    Start it again after reading its log, or mend the scrape configuration. It listens on loopback unless it is given
+    Start it again after reading its log, or fix the scrape configuration. It listens on loopback unless it is given
     `--web.listen-address`.

@@ -102,7 +102,7 @@ impl Node {
         self.misbehave(tool, &format!("echo '{error}' >&2; exit 1"));
     }
 
-    pub fn mend(&self, tool: &str) {
+    pub fn fix(&self, tool: &str) {
         fs::remove_file(self.home.path(&format!("answers/{tool}.sh"))).unwrap();
     }
 

@@ -49,7 +49,7 @@ fn a_bootstrap_passes_each_stage_and_is_followed_by_a_hang_a_password_prompt_and
     node.misbehave("juju", &format!("echo '{PASSWORD_PROMPT}' >&2; read -r password; exit 1"));
     server.wait_for_verdict(NAME, "degraded cluster juju_session_expired");
     assert_has(&server.report().subject(NAME)["cause"]["next_steps"], "sunbeam utils juju-login");
-    node.mend("juju");
+    node.fix("juju");
     server.wait_for_verdict(NAME, "ready");
 
     cloud.add_node(0);
@@ -128,7 +128,7 @@ fn an_outage_of_ceph_stands_while_ceph_cannot_be_asked() {
     node.wait_for_juju();
     assert_eq!(server.metrics().verdict(NAME), "degraded storage ceph_unhealthy");
     node.show(&Cloud::ready());
-    node.mend("microceph.ceph");
+    node.fix("microceph.ceph");
     server.wait_for_verdict(NAME, "ready");
 }
 

@@ -27,7 +27,7 @@ pub struct Step {
     pub run: Option<String>,
     /// The step fixes the fault, where other steps only look.
     #[serde(default)]
-    pub mends: bool,
+    pub fixes: bool,
     /// The platforms that the step is for. Empty for all.
     #[serde(default)]
     pub only: Vec<String>,
@@ -44,7 +44,8 @@ pub struct StepEntry {
     r#use: Option<String>,
     say: Option<String>,
     run: Option<String>,
-    mends: Option<bool>,
+    #[serde(alias = "mends")]
+    fixes: Option<bool>,
     only: Option<Vec<String>>,
 }
 
@@ -132,7 +133,7 @@ impl Step {
                 || command.starts_with("stagewatch ")
                 || command.contains("/var/log/")
         });
-        match (needs_operator, self.mends) {
+        match (needs_operator, self.fixes) {
             (false, _) => Some((text, command)),
             (true, true) => Some((format!("Ask the operator to do this. {text}"), None)),
             (true, false) => None,
@@ -170,14 +171,14 @@ impl StepEntry {
         };
         let mut instead = if self.run.is_some() { Vec::new() } else { base.instead };
         // An entry that makes a fix of a look has put the fix in its own words.
-        if let (Some(say), Some(true), false) = (&self.say, self.mends, base.mends) {
+        if let (Some(say), Some(true), false) = (&self.say, self.fixes, base.fixes) {
             instead.iter_mut().for_each(|step| step.say.clone_from(say));
         }
         Ok(Step {
             instead,
             say: self.say.clone().unwrap_or(base.say),
             run: self.run.clone().or(base.run),
-            mends: self.mends.unwrap_or(base.mends),
+            fixes: self.fixes.unwrap_or(base.fixes),
             only: self.only.clone().unwrap_or(base.only),
         })
     }

@@ -134,10 +134,10 @@ fn steps<'a>(templates: impl Iterator<Item = &'a Step>, values: &Values) -> Vec<
     let (mut steps, mut unfilled, mut has_fix, mut bare_fix) = (Vec::new(), 0, false, None);
     for template in templates {
         if let Some((text, command)) = template.render(values) {
-            has_fix |= template.mends;
+            has_fix |= template.fixes;
             steps.push(NextStep { text, command });
         } else if let Some((text, command)) = template.render_with_blanks(values) {
-            if template.mends {
+            if template.fixes {
                 bare_fix.get_or_insert(NextStep { text, command: None });
             } else if unfilled < MAX_UNFILLED_STEPS
                 && is_easy_to_fill(template, values)

@@ -11,48 +11,48 @@ steps:
     say: Read the end of the job's log
     run: kubectl -n {resource_namespace} logs {pod_name} -c {container_name} --tail=20
   caas_operator_log:
-    say: Read what the operator logged about this cluster
+    say: Read what azimuth-caas-operator logged about this cluster
     run: kubectl -n {controller_namespace} logs deployment/{controller} --since=1h | awk '/^\[20/ { shown = !/\[DEBUG/ } shown' | grep -F -- {resource_namespace}/{resource_name} | tail -n 20
   patch_platform:
     say: To run it again, choose Patch on {failed_platform} in Azimuth
-    mends: true
+    fixes: true
   # Azimuth refuses Patch while a Cluster is Creating, Configuring or Deleting. Any version but that of its copy has the
   # operator read the ClusterType again, and then write the true version.
   refresh_type:
     say: If you changed the ClusterType, or {blocking_job} is an update, have the next Job take a new copy of the type
     run: kubectl -n {resource_namespace} patch clusters.caas.azimuth.stackhpc.com {resource_name} --type merge -p '{"spec":{"clusterTypeVersion":"0"}}'
-    mends: true
+    fixes: true
   delete_blocking_job:
-    say: The operator waits for the failed Job for ever. Delete that Job, as an admin, and the operator goes on
+    say: azimuth-caas-operator waits for the failed Job for ever. Delete that Job, as an admin, and it goes on
     run: kubectl -n {resource_namespace} delete job {blocking_job}
-    mends: true
+    fixes: true
 
 causes:
   - code: crd_missing
     also: true
-    evidence: On CaaS, the operator's Deployment exists and `clusters.caas.azimuth.stackhpc.com` is not served. The operator registers its CRDs as it starts, and exits if it cannot. It is then the subject itself.
+    evidence: On CaaS, azimuth-caas-operator's Deployment exists and `clusters.caas.azimuth.stackhpc.com` is not served. It registers its CRDs as it starts, and exits if it cannot. The Deployment is then the subject itself.
     patterns: [error applying CRD]
     examples:
       - text: error applying CRD clusters.caas.azimuth.stackhpc.com - exiting
     next_steps:
-      - say: Read why the operator could not register its CRDs
+      - say: Read why azimuth-caas-operator could not register its CRDs
         run: kubectl -n {controller_namespace} logs deployment/{controller} | awk '/^\[20/ { shown = !/\[DEBUG/ } shown' | tail -n 20
       - say: Fix its RBAC or its Helm release, then restart it
         run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
-        mends: true
+        fixes: true
 
   - code: controller_down
     also: true
-    evidence: On CaaS, the operator has no available replica or is in a crash loop, while a Cluster waits for it to make a Job, to notice that one has ended, or to delete.
+    evidence: On CaaS, azimuth-caas-operator has no available replica or is in a crash loop, while a Cluster waits for it to make a Job, to notice that one has ended, or to delete.
     patterns: []
     next_steps:
-      - say: Look at the operator's pod
+      - say: Look at azimuth-caas-operator's pod
         run: kubectl -n {controller_namespace} describe pods -l app.kubernetes.io/name=azimuth-caas-operator
       - say: Read why it stopped
         run: kubectl -n {controller_namespace} logs deployment/{controller} --previous | awk '/^\[20/ { shown = !/\[DEBUG/ } shown' | tail -n 50
       - say: Fix that, such as by raising its memory limit or scaling it up, then restart it. Every Cluster that waits goes on by itself
         run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
-        mends: true
+        fixes: true
 
   - code: quota_exceeded
     also: true
@@ -67,7 +67,7 @@ causes:
     next_steps:
       - say: Raise the quota, as an admin. {quota_usage}
         run: '{quota_command}'
-        mends: true
+        fixes: true
       - say: With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
         run: openstack quota show --usage 2>/dev/null || openstack limits show --absolute
       - use: patch_platform
@@ -81,7 +81,7 @@ causes:
       - say: Find the server that is in ERROR, and the flavor that it asked for
         run: openstack server list --status ERROR --long
       - say: Add capacity, or choose another size for the platform
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -92,7 +92,7 @@ causes:
         run: openstack ip availability list
       - say: Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
         run: openstack floating ip list --status DOWN
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -101,7 +101,7 @@ causes:
     next_steps:
       - say: Attach the project's subnet to a router whose gateway is on that external network
         run: openstack router list --long
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -110,7 +110,7 @@ causes:
     next_steps:
       - say: List the flavors that the project can use, and give the platform one of those
         run: openstack flavor list
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -122,7 +122,7 @@ causes:
       - say: List the images that the project can use
         run: openstack image list --status active
       - say: Upload or share the image that the ClusterType names, or correct the ClusterType
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -131,7 +131,7 @@ causes:
     next_steps:
       - say: List the networks that the project can see, and restore or share the one that the error names
         run: openstack network list --long
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -140,7 +140,7 @@ causes:
     next_steps:
       - say: Key pairs belong to a user, not a project. List them with the platform's own credential, and create the one that is missing
         run: openstack keypair list
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -149,7 +149,7 @@ causes:
     next_steps:
       - say: List the zones, and correct the one that the platform or its ClusterType names
         run: openstack availability zone list
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -158,7 +158,7 @@ causes:
     next_steps:
       - say: Compare the catalog with region_name and interface in the clouds.yaml of the Secret {secret}, and correct them
         run: openstack catalog list
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -179,7 +179,7 @@ causes:
       - say: Check that no Job of this cluster is running
         run: kubectl -n {resource_namespace} get jobs -l azimuth-caas-cluster={resource_name}
       - say: Then release the lock with tofu force-unlock and the ID in the error, against the cluster's state backend
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -194,8 +194,8 @@ causes:
       - text: 'Error: Error creating OpenStack compute client: Post "https://keystone.example.org:5000/v3/auth/tokens": tls: failed to verify certificate: x509: certificate signed by unknown authority'
         detail: keystone.example.org
     next_steps:
-      - say: Put the CA that issued the cloud's certificate in the key cacert of the Secret {secret}, or in the operator's trust bundle
-        mends: true
+      - say: Put the CA that issued the cloud's certificate in the key cacert of the Secret {secret}, or in azimuth-caas-operator's trust bundle
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -212,7 +212,7 @@ causes:
         detail: net.example
     next_steps:
       - say: Check that the OpenStack service behind the URL in the error is up, and that pods of the management cluster can reach it
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -234,7 +234,7 @@ causes:
         run: openstack application credential list
       - say: Put a new application credential in the clouds.yaml of the cluster's Secret. A deletion then goes on by itself
         run: kubectl -n {resource_namespace} edit secret {secret}
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -247,7 +247,7 @@ causes:
       - text: '{"NeutronError": {"type": "PolicyNotAuthorized", "message": "rule:create_floatingip is disallowed by policy"}}'
     next_steps:
       - say: Grant the role that the request needs, then put a new application credential in the Secret {secret}, as an old one keeps its old roles
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -258,7 +258,7 @@ causes:
         detail: compute
     next_steps:
       - say: Correct what the service's answer names, in the platform's settings, its ClusterType or the cloud
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
@@ -276,14 +276,14 @@ causes:
       - say: Look at the Lease
         run: kubectl -n {resource_namespace} get leases.scheduling.azimuth.stackhpc.com
       - say: If it was refused, free capacity or add credits, and make a new platform. Delete this one only if it was never built
-        mends: true
-      - say: If it is only late, check that the schedule operator runs
+        fixes: true
+      - say: If it is only late, check that azimuth-schedule-operator runs
         run: kubectl -n {controller_namespace} logs deployment/azimuth-schedule-operator --since=1h | awk '/^\[20/ { shown = !/\[DEBUG/ } shown' | tail -n 50
-        mends: true
+        fixes: true
 
   - code: job_not_scheduled
-    meaning: The operator has made no Job for the cluster or its update, or the Job has no pod.
-    evidence: kopf's annotation on the Cluster or the operator's log has the handler's last error, such as a ClusterType or Secret that is not found. A Job that cannot make a pod has `FailedCreate` Events.
+    meaning: azimuth-caas-operator has made no Job for the cluster or its update, or the Job has no pod.
+    evidence: kopf's annotation on the Cluster or azimuth-caas-operator's log has the handler's last error, such as a ClusterType or Secret that is not found. A Job that cannot make a pod has `FailedCreate` Events.
     impact: Nothing is built or changed. A new platform stays pending in Azimuth, and a working one still says Ready.
     owner: operator
     patterns:
@@ -292,14 +292,14 @@ causes:
       - text: 'FailedCreate: Error creating: pods "desk-create-b7k2q-x4m9z" is forbidden: exceeded quota: pods, requested: pods=1'
     next_steps:
       - say: Restore or fix what the error names. Unless a Job has failed, it is then tried again by itself
-        mends: true
+        fixes: true
       - use: refresh_type
       - use: delete_blocking_job
       - use: patch_platform
       - use: caas_operator_log
-      - say: If there is no Job and no error, restart the operator, whose watch may have stalled
+      - say: If there is no Job and no error, restart azimuth-caas-operator, whose watch may have stalled
         run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
-        mends: true
+        fixes: true
 
   - code: pod_unschedulable
     meaning: No node can take a pod that this stage needs.
@@ -314,7 +314,7 @@ causes:
       - say: See what the nodes have left, and their taints
         run: kubectl describe nodes | grep -E -A8 '^(Name|Taints|Allocated resources):'
       - say: Make room on the management cluster, or lift the taint
-        mends: true
+        fixes: true
       - use: patch_platform
 
   - code: image_pull_failed
@@ -329,8 +329,8 @@ causes:
     next_steps:
       - say: Read the registry's answer in the pod's Events
         run: kubectl -n {resource_namespace} describe pod {pod_name}
-      - say: Check config.ansibleRunnerImage in the operator's Helm values, the registry mirror and its pull secret
-        mends: true
+      - say: Check config.ansibleRunnerImage in azimuth-caas-operator's Helm values, the registry mirror and its pull secret
+        fixes: true
       - use: patch_platform
 
   - code: secret_missing
@@ -348,18 +348,18 @@ causes:
       - say: Check that the Secret is missing
         run: kubectl -n {resource_namespace} get secret {secret}
       - say: Restore it. For cloud credentials, that takes a new application credential in the key clouds.yaml. A waiting pod then starts, and a deletion goes on, by itself
-        mends: true
+        fixes: true
       - use: patch_platform
 
   - code: clone_failed
     meaning: The appliance's git repository could not be cloned or checked out.
-    evidence: The init container `clone` exited with an error. The operator never notices, so the Cluster stays `Creating`, `Configuring` or `Deleting` beside its failed Job.
+    evidence: The init container `clone` exited with an error. azimuth-caas-operator never notices, so the Cluster stays `Creating`, `Configuring` or `Deleting` beside its failed Job.
     impact: No playbook runs, for this cluster or any other of its type.
     owner: operator
     next_steps:
       - use: job_log
       - say: Fix the ClusterType's gitUrl or gitVersion, or the pod's way to the git server and its trust bundle
-        mends: true
+        fixes: true
       - use: refresh_type
       - use: delete_blocking_job
       - use: patch_platform
@@ -372,7 +372,7 @@ causes:
     next_steps:
       - use: job_log
       - say: Check the pod's way to Galaxy and the versions in requirements.yml. If Galaxy often times out, mirror the collections
-        mends: true
+        fixes: true
       - use: patch_platform
 
   - code: job_timed_out
@@ -385,10 +385,10 @@ causes:
       - use: open_playbook
       - say: Find out why the last task was slow. ARA lists the run under a controller whose name begins with {job_name}
       - say: If the appliance just needs longer, raise jobTimeout in its ClusterType
-        mends: true
+        fixes: true
       - use: delete_blocking_job
       - say: Choose Patch on {failed_platform} in Azimuth. If that fails on the state lock, release the lock that this run left
-        mends: true
+        fixes: true
 
   - code: host_unreachable
     meaning: Ansible cannot reach a server that it has made.
@@ -407,23 +407,23 @@ causes:
       - say: Check that the server runs and has its floating IP, then read its console log
         run: openstack server list --name {resource_name}
       - say: Check its security group, and the route to it from the management cluster
-        mends: true
+        fixes: true
       - use: patch_platform
       - use: open_playbook
 
   - code: deletion_blocked
     also: true
-    evidence: On CaaS, the remove Jobs fail, or the deletion waits for a create Job. The operator tries again for ever, after up to 128 minutes.
+    evidence: On CaaS, the remove Jobs fail, or the deletion waits for a create Job. azimuth-caas-operator tries again for ever, after up to 128 minutes.
     patterns: []
     next_steps:
       - say: Fix what the error names. If something is in use, find the ports that hold it and delete their owners
         run: openstack port list --long
-        mends: true
+        fixes: true
       - use: open_playbook
       - use: job_log
       - use: delete_blocking_job
-      - say: The operator then tries again by itself. Leave the finalizer in place, as removing it leaks servers
-        mends: true
+      - say: azimuth-caas-operator then tries again by itself. Leave the finalizer in place, as removing it leaks servers
+        fixes: true
 
   - code: ansible_task_failed
     meaning: An Ansible task failed, and ended the run.
@@ -434,7 +434,7 @@ causes:
       - use: open_playbook
       - use: job_log
       - say: Fix what the task reports. If it waits for a service to become available, check Zenith and the server's console log
-        mends: true
+        fixes: true
       - use: patch_platform
 
   - code: unknown
@@ -452,7 +452,7 @@ causes:
       - say: Some evidence ({missing_count} in all) was not available. See which, give it to stagewatch, and ask again
         run: stagewatch explain {resource_name}
       - say: Correct what the error or the Job's log names
-        mends: true
+        fixes: true
 
 counter_examples:
   - 'cp: error writing ''/home/data'': Disk quota exceeded'

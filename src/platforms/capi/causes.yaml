@@ -18,7 +18,7 @@ causes:
         run: openstack loadbalancer status show {load_balancer_id}
       - use: console_log
       - say: Open the route or the allowed ranges. If kubeadm failed, correct what it names and delete the Machine
-        mends: true
+        fixes: true
 
   - code: bootstrap_failed
     meaning: The server's console log shows that kubeadm or cloud-init failed on it.
@@ -28,7 +28,7 @@ causes:
     next_steps:
       - use: console_log
       - say: Correct what it names. Common reasons are an image of another Kubernetes version, a registry or metadata service that cannot be reached, and a bad kubelet option
-        mends: true
+        fixes: true
       - use: replace_machine
 
   - code: cni_not_ready
@@ -42,8 +42,8 @@ causes:
       - say: Look at the CNI's pods. If there are none, install a CNI; if they crash or cannot pull, read their logs and Events
         use: workload_pods
       - use: workload_releases
-      - say: Install the CNI, or mend what stops its pods. The nodes then turn Ready by themselves
-        mends: true
+      - say: Install the CNI, or fix what stops its pods. The nodes then turn Ready by themselves
+        fixes: true
 
   - code: cloud_controller_not_ready
     meaning: Nodes have joined, but the cloud controller manager has not initialised them.
@@ -57,7 +57,7 @@ causes:
       - say: Read its log. The nodes must be able to resolve, reach and trust Keystone
         run: kubectl --kubeconfig {resource_name}.kubeconfig -n {target_namespace} logs daemonset/openstack-cloud-controller-manager --tail=50
       - say: Fix what the pod's Events or log name. Often that is the nodes' DNS, route or CA, or the credentials in the cloud configuration
-        mends: true
+        fixes: true
 
   - code: node_not_joined
     meaning: A server is running, but no Node has appeared for it.
@@ -71,7 +71,7 @@ causes:
         run: kubectl --kubeconfig {resource_name}.kubeconfig get nodes -o wide
       - use: list_machines
       - say: Correct what the console log or the Node shows. If the server must boot again, delete its Machine
-        mends: true
+        fixes: true
 
   - code: node_not_ready
     meaning: A node has joined, but is not Ready.
@@ -84,7 +84,7 @@ causes:
       - say: Read what the node last reported
         use: show_object
       - say: Repair its kubelet, or delete the Machine so that it is replaced
-        mends: true
+        fixes: true
         use: replace_machine
 
   - code: cidr_overlap
@@ -96,7 +96,7 @@ causes:
       - say: Look at the ranges
         run: kubectl -n {resource_namespace} get clusters.cluster.x-k8s.io {resource_name} -o jsonpath='{.spec.clusterNetwork}'
       - say: They cannot be changed in place. Make a new cluster with ranges that do not overlap
-        mends: true
+        fixes: true
 
   - code: addon_failed
     meaning: An addon failed in a way that is not retried.
@@ -109,7 +109,7 @@ causes:
       - say: Read the addon's chart, version and failure message
         run: kubectl -n {resource_namespace} get {object_ref} -o yaml
       - say: Correct the chart version or the values. Any change to the addon makes the provider try again
-        mends: true
+        fixes: true
       - use: rendered_chart
       - use: controller_log
 
@@ -123,7 +123,7 @@ causes:
       - say: Read the claim's Events
         run: kubectl --kubeconfig {resource_name}.kubeconfig -n {target_namespace} describe persistentvolumeclaims
       - say: Check the volume quota, the storage class and the Cinder driver's pods
-        mends: true
+        fixes: true
         run: openstack limits show --absolute | grep -iE 'volume|gigabytes'
 
   - code: addon_loadbalancer_pending
@@ -136,7 +136,7 @@ causes:
       - say: Read the Service's Events
         run: kubectl --kubeconfig {resource_name}.kubeconfig -n {target_namespace} describe services
       - say: Check the load balancer and floating IP quotas, the credential's roles, and that the Octavia provider is enabled
-        mends: true
+        fixes: true
         run: openstack loadbalancer provider list
 
   - code: addon_stalled
@@ -150,8 +150,8 @@ causes:
         run: kubectl --kubeconfig {resource_name}.kubeconfig -n {target_namespace} get pods,persistentvolumeclaims,services
       - use: workload_releases
       - use: controller_log
-      - say: Mend what the pods wait for. The provider tries again by itself
-        mends: true
+      - say: Fix what the pods wait for. The provider tries again by itself
+        fixes: true
 
   - code: drain_blocked
     meaning: A Machine cannot be removed because its node does not drain, or its volumes do not detach.
@@ -163,7 +163,7 @@ causes:
         use: show_object
       - use: workload_kubeconfig
       - say: Relax the disruption budget that allows none, or move the pod. A drain timeout on the pool prevents a repeat
-        mends: true
+        fixes: true
         run: kubectl --kubeconfig {resource_name}.kubeconfig get poddisruptionbudgets -A
 
   - code: deletion_blocked
@@ -181,10 +181,10 @@ causes:
     next_steps:
       - use: show_object
       - say: If something is still in use, find the ports that are left, such as those of Services' load balancers or of servers made by hand, and delete their owners
-        mends: true
+        fixes: true
         run: openstack port list --long
       - say: Leave the finalizers in place. Removing them leaks cloud resources
-        mends: true
+        fixes: true
       - use: controller_log
 
   - code: unknown
@@ -200,4 +200,4 @@ causes:
       - say: Some evidence ({missing_count} in all) was not available. See which, give it to stagewatch, and ask again
         run: stagewatch explain {resource_name}
       - say: Correct what the object or its controller's log names
-        mends: true
+        fixes: true

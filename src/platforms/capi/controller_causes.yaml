@@ -20,7 +20,7 @@ causes:
       - say: Read the stack trace, and the lines before it for the object that was being reconciled
         run: (kubectl -n {controller_namespace} logs deployment/{controller} --previous; kubectl -n {controller_namespace} logs deployment/{controller}) | grep -m 1 -B 5 -A 25 'panic'
       - say: Look for the function at the top of the trace in the provider's issues. Upgrade to a release that fixes it, or set the field that it trips on
-        mends: true
+        fixes: true
 
   - code: crd_missing
     meaning: A controller needs a custom resource definition that is not installed.
@@ -39,10 +39,10 @@ causes:
       - say: Find the kind that is missing
         run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=200 | grep -F 'no matches for kind' | tail -n 3
       - say: Install its CRD. CAPO 0.12 and later need the OpenStack Resource Controller (ORC), which clusterctl init does not install
-        mends: true
+        fixes: true
         only: [capi, magnum]
       - say: Restart the controller
-        mends: true
+        fixes: true
         run: kubectl -n {controller_namespace} rollout restart deployment/{controller}
 
   - code: controller_down
@@ -65,7 +65,7 @@ causes:
       - say: Look for failed pulls, probes and scheduling
         run: kubectl -n {controller_namespace} get events --sort-by=.lastTimestamp
       - say: Repair the controller or scale it up. Provisioning then goes on by itself
-        mends: true
+        fixes: true
 
   - code: spec_rejected
     meaning: The API server or a webhook refuses an object that is made from the cluster's definition.
@@ -83,7 +83,7 @@ causes:
       - say: Find the field that the error names
         use: show_object
       - say: Correct that field in the cluster's definition, template or class
-        mends: true
+        fixes: true
       - use: rendered_chart
 
   - code: upgrade_blocked
@@ -97,4 +97,4 @@ causes:
       - say: If it names a hook, find the Service of the extension that answers it, and read that extension's log
         run: kubectl get extensionconfigs.runtime.cluster.x-k8s.io -o yaml
       - say: Give the hook what it waits for, or correct what the message names. The change then begins by itself
-        mends: true
+        fixes: true

@@ -13,4 +13,4 @@ causes:
       - say: Find the member's pod, and read its log. With Talos or k3s, etcd is a service of the node instead
         run: kubectl --kubeconfig {resource_name}.kubeconfig -n kube-system get pods -l component=etcd -o wide
       - say: Take a snapshot of etcd first. For NOSPACE, compact and defragment each member, then disarm the alarm. Replace a lost member's Machine only while most members are healthy, and one at a time
-        mends: true
+        fixes: true

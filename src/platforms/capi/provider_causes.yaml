@@ -15,4 +15,4 @@ causes:
       - say: On OpenStack, see how full the networks are (as an admin)
         run: openstack ip availability list
       - say: Release the floating IPs, ports or address claims that are not in use, or widen the pool. Metal3 does not try a failed claim again, so there delete the Machine afterwards
-        mends: true
+        fixes: true

@@ -21,7 +21,7 @@ steps:
     run: kubectl -n {resource_namespace} delete machines.cluster.x-k8s.io {machine}
     instead:
       - say: Once that is fixed, ask the operator to delete the Machine {machine}, because a server that failed is not tried again
-    mends: true
+    fixes: true
     only: [capi, magnum]
   workload_kubeconfig:
     say: Save the workload cluster's kubeconfig

@@ -11,9 +11,9 @@ causes:
       - say: Check that magnum-conductor runs, and that its kubeconfig is for the management cluster that stagewatch reads
         run: openstack coe service list
       - say: If the Cluster once existed, restore it from a backup. The cluster's servers go on running without it
-        mends: true
+        fixes: true
       - say: If it was never made, fix what the conductor logged. Magnum does not try again, so ask it for a new cluster
-        mends: true
+        fixes: true
 
   - code: magnum_status_stale
     meaning: The work is done, but Magnum has not updated the cluster's status.
@@ -26,4 +26,4 @@ causes:
       - say: Look for errors from the conductor's periodic job, on its host
         use: conductor_log
       - say: Restart the conductor, or fix its access to the management cluster
-        mends: true
+        fixes: true

@@ -13,7 +13,7 @@ steps:
   edit_host:
     say: Correct the host
     run: kubectl -n {host_namespace} edit baremetalhosts.metal3.io {host}
-    mends: true
+    fixes: true
   operator_log:
     say: Read the end of baremetal-operator's log
     run: kubectl -n {controller_namespace} logs deployment/{controller} --tail=50
@@ -49,7 +49,7 @@ causes:
     next_steps:
       - use: bootstrap_log
       - use: show_host
-      - {say: "Fetch the image's URL from the provisioning network, and mend the web server, the proxy or DNS", mends: true}
+      - {say: "Fetch the image's URL from the provisioning network, and fix the web server, the proxy or DNS", fixes: true}
 
   - code: bmc_certificate_untrusted
     meaning: Ironic does not trust the BMC's TLS certificate.
@@ -64,7 +64,7 @@ causes:
       - text: 'Failed to get power state: Redfish connection failed: Unable to connect to https://192.0.2.9/redfish/v1/: [SSL: CERTIFICATE_VERIFY_FAILED]'
     next_steps:
       - use: show_ironic_node
-      - {say: "Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host", mends: true}
+      - {say: "Make Ironic trust the BMC's CA, or set spec.bmc.disableCertificateVerification on the host", fixes: true}
       - use: edit_host
 
   - code: bmc_credentials_invalid
@@ -84,7 +84,7 @@ causes:
     next_steps:
       - {say: Check that the Secret has the keys username and password, run: 'kubectl -n {host_namespace} describe secret {secret}'}
       - use: show_ironic_node
-      - {say: "Correct the BMC's credentials, and check on the BMC that the account is not locked", mends: true}
+      - {say: "Correct the BMC's credentials, and check on the BMC that the account is not locked", fixes: true}
 
   - code: host_config_invalid
     meaning: The host's BMC address, boot MAC address or image fields cannot be used.
@@ -105,7 +105,7 @@ causes:
     next_steps:
       - use: show_host
       - use: show_ironic_node
-      - {say: 'Correct the field that the error names, in the host or in install-config.yaml. A Redfish address ends in /Systems/ID', mends: true}
+      - {say: 'Correct the field that the error names, in the host or in install-config.yaml. A Redfish address ends in /Systems/ID', fixes: true}
 
   - code: virtual_media_failed
     meaning: The BMC cannot attach the boot image as virtual media.
@@ -119,7 +119,7 @@ causes:
       - text: 'HTTP PATCH https://192.0.2.9/redfish/v1/Managers/1/VirtualMedia/2 returned code 500.'
     next_steps:
       - use: show_host
-      - {say: "On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183", mends: true}
+      - {say: "On the BMC, eject stale media and check its licence and firmware. It must reach and trust the image's URL, on port 6180 or 6183", fixes: true}
 
   - code: bmc_unreachable
     meaning: The BMC does not answer. Over IPMI, a wrong password looks the same.
@@ -136,7 +136,7 @@ causes:
     next_steps:
       - use: find_bmc
       - use: show_ironic_node
-      - {say: 'Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Check the route, the password, then reset the BMC. If every BMC fails at once, suspect Ironic''s own network or proxy', mends: true}
+      - {say: 'Try the BMC from where Ironic runs, on UDP 623 or HTTPS. Check the route, the password, then reset the BMC. If every BMC fails at once, suspect Ironic''s own network or proxy', fixes: true}
 
   - code: power_failed
     meaning: The BMC answers, but the host's power does not change as asked.
@@ -152,7 +152,7 @@ causes:
     next_steps:
       - use: show_host
       - use: show_ironic_node
-      - {say: "Try the power action on the BMC itself, read its event log, and check the power supplies", mends: true}
+      - {say: "Try the power action on the BMC itself, read its event log, and check the power supplies", fixes: true}
 
   - code: bmc_error
     meaning: The BMC answers with an error of its own.
@@ -173,7 +173,7 @@ causes:
       - text: 'Error in open session response message : insufficient resources for session Error: Unable to establish IPMI v2 / RMCP+ session'
     next_steps:
       - use: find_bmc
-      - {say: "Read the BMC's event log and job queue. Then reset the BMC, or update its firmware", mends: true}
+      - {say: "Read the BMC's event log and job queue. Then reset the BMC, or update its firmware", fixes: true}
 
   - code: root_device_not_found
     meaning: No disk of the host fits its root device hints.
@@ -189,7 +189,7 @@ causes:
     next_steps:
       - say: Compare the hints with the disks that inspection found
         run: kubectl -n {host_namespace} get baremetalhosts.metal3.io {host} -o jsonpath='{.spec.rootDeviceHints} {.status.hardware.storage}'
-      - {say: "Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots", mends: true}
+      - {say: "Give a disk's serial number or WWN in rootDeviceHints, as device names change between boots", fixes: true}
       - use: edit_host
 
   - code: host_no_callback
@@ -209,7 +209,7 @@ causes:
       - {say: "Open the host's console on its BMC, and watch it boot. Only that shows whether it gets an address, loads the ramdisk and reaches Ironic"}
       - use: show_ironic_node
       - use: gather_bootstrap
-      - {say: 'Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a firewall or a second DHCP server', mends: true}
+      - {say: 'Correct the boot MAC address, the boot mode or the cabling. If all hosts are silent, look for a firewall or a second DHCP server', fixes: true}
 
   - code: cleaning_failed
     meaning: Ironic cannot clean the host's disks.
@@ -224,7 +224,7 @@ causes:
     next_steps:
       - use: show_host
       - use: show_ironic_node
-      - {say: 'Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled', mends: true}
+      - {say: 'Repair or remove the disk that the error names, or set spec.automatedCleaningMode to disabled', fixes: true}
 
   - code: inspection_failed
     meaning: Inspection fails, with an error that has no cause of its own.
@@ -240,7 +240,7 @@ causes:
     next_steps:
       - use: show_host
       - use: show_ironic_node
-      - {say: "If inspection could not start, no ramdisk ran, so fix what the error names between Ironic, its inspector and the BMC. Otherwise read the ramdisk's log in Ironic's pod", mends: true}
+      - {say: "If inspection could not start, no ramdisk ran, so fix what the error names between Ironic, its inspector and the BMC. Otherwise read the ramdisk's log in Ironic's pod", fixes: true}
 
   - code: deploy_failed
     meaning: The deploy fails, with an error that has no cause of its own.
@@ -257,7 +257,7 @@ causes:
     next_steps:
       - use: show_host
       - use: show_ironic_node
-      - {say: "Mend what the error and the ramdisk's log name. Check the disk, and the image's format", mends: true}
+      - {say: "Fix what the error and the ramdisk's log name. Check the disk, and the image's format", fixes: true}
 
   - code: csr_pending
     meaning: The host has booted and asks to join, but nobody approves its certificate request.
@@ -266,8 +266,8 @@ causes:
     owner: operator
     next_steps:
       - {say: See the requests that wait, run: oc get csr}
-      - {say: "Once you are sure that the name is this host's, approve it. Then approve the serving request that follows", run: 'oc adm certificate approve {csr}', mends: true}
-      - {say: 'If the name differs from the one seen at inspection, correct DHCP or reverse DNS', mends: true}
+      - {say: "Once you are sure that the name is this host's, approve it. Then approve the serving request that follows", run: 'oc adm certificate approve {csr}', fixes: true}
+      - {say: 'If the name differs from the one seen at inspection, correct DHCP or reverse DNS', fixes: true}
 
   - code: node_not_joined
     also: true
@@ -280,7 +280,7 @@ causes:
       - {say: 'Its host is {host} in {host_namespace}. Open its console on the BMC, and look for the wrong boot disk, a wrong clock or cloud-init''s errors', only: [capi]}
       - {use: show_host, only: [baremetal_host]}
       - use: gather_bootstrap
-      - {say: 'Mend what the console shows, and reboot the host. On OpenShift, after two hours its request to join needs approval by hand', run: oc get csr, mends: true}
+      - {say: 'Fix what the console shows, and reboot the host. On OpenShift, after two hours its request to join needs approval by hand', run: oc get csr, fixes: true}
 
   - code: controller_down
     also: true
@@ -291,11 +291,11 @@ causes:
     next_steps:
       - {say: 'Look at the pods of Metal3, and at their init containers first', run: 'kubectl -n {controller_namespace} get deployments,pods -o wide'}
       - use: operator_log
-      - {say: "Repair them. On OpenShift, check the interface that the Provisioning resource names", mends: true}
+      - {say: "Repair them. On OpenShift, check the interface that the Provisioning resource names", fixes: true}
 
   - code: ironic_unreachable
     meaning: Ironic does not answer.
-    evidence: Terraform cannot contact it, or baremetal-operator logs `provisioner is not ready`. The operator then writes nothing to the hosts. A pod of Ironic that is not ready is named, with the errors in its log.
+    evidence: Terraform cannot contact it, or baremetal-operator logs `provisioner is not ready`. It then writes nothing to the hosts. A pod of Ironic that is not ready is named, with the errors in its log.
     impact: No host is registered, deployed, powered or deleted.
     owner: operator
     patterns:
@@ -309,7 +309,7 @@ causes:
       - use: gather_bootstrap
       - {say: "Look at Ironic's pods", run: 'kubectl -n {controller_namespace} get pods -o wide', only: [baremetal_host, capi]}
       - {say: Read the logs of its containers, run: 'kubectl -n {controller_namespace} logs {object_ref} --all-containers --prefix --tail=20', only: [baremetal_host, capi]}
-      - {say: 'Start Ironic, or open the way to its port 6385. No proxy may stand in between', mends: true}
+      - {say: 'Start Ironic, or open the way to its port 6385. No proxy may stand in between', fixes: true}
 
   - code: no_host_available
     platforms: [openshift]
@@ -322,7 +322,7 @@ causes:
       - text: No available BareMetalHost found
     next_steps:
       - use: list_workers
-      - {say: "Add a host, correct the MachineSet's hostSelector, or lower its replicas", mends: true}
+      - {say: "Add a host, correct the MachineSet's hostSelector, or lower its replicas", fixes: true}
 
   - code: deletion_blocked
     also: true
@@ -333,10 +333,10 @@ causes:
       - use: show_host
       - use: operator_log
       - say: Restore Ironic or the BMC. If the hardware is gone, detach the host. Removing its finalizer would leave a node behind in Ironic
-        mends: true
+        fixes: true
       - say: To detach it, with baremetal-operator 0.13 or later. Before that, set spec.automatedCleaningMode to disabled
         run: kubectl -n {host_namespace} annotate --overwrite baremetalhosts.metal3.io {host} 'baremetalhost.metal3.io/detached={"force":true}'
-        mends: true
+        fixes: true
 
   - code: unknown
     also: true
@@ -347,7 +347,7 @@ causes:
       - {use: operator_log, only: [baremetal_host]}
       - {say: 'If the cluster answers, gather its objects and ask again', run: oc adm must-gather --dest-dir must-gather && stagewatch explain --from must-gather, only: [openshift]}
       - {say: 'Some evidence ({missing_count} in all) was not available. Give it to stagewatch, and ask again'}
-      - {say: Correct what the error or the last log lines name, mends: true}
+      - {say: Correct what the error or the last log lines name, fixes: true}
 
 counter_examples:
   - 'Unable to connect to the server: dial tcp 192.0.2.5:6443: i/o timeout'

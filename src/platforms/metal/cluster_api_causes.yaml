@@ -29,4 +29,4 @@ causes:
     next_steps:
       - say: Look for a host that is available, has no consumer and no error, and has the labels of the hostSelector
         run: kubectl -n {resource_namespace} get baremetalhosts.metal3.io --show-labels
-      - {say: "Add a host to this namespace, correct the Metal3MachineTemplate's hostSelector, or lower the replicas", mends: true}
+      - {say: "Add a host to this namespace, correct the Metal3MachineTemplate's hostSelector, or lower the replicas", fixes: true}

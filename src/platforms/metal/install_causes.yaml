@@ -30,7 +30,7 @@ causes:
       - text: 'failed to load asset "Agent Config": invalid Agent Config configuration: rendezvousIP: Invalid value'
       - text: 'failed to load asset "Install Config": failed to create install config: invalid "install-config.yaml" file'
     next_steps:
-      - {say: 'Correct the field that the error names, and run the installer again', mends: true}
+      - {say: 'Correct the field that the error names, and run the installer again', fixes: true}
 
   - code: bootstrap_vm_failed
     platforms: [openshift]
@@ -46,7 +46,7 @@ causes:
     next_steps:
       - say: On the provisioning host, check libvirt, what an earlier try left behind, and that both bridges are up
         run: sudo virsh list --all; sudo virsh pool-list --all; ip -br link show type bridge
-      - {say: 'Mend what the error names, remove the leftovers, and run the installer again in a fresh directory', mends: true}
+      - {say: 'Fix what the error names, remove the leftovers, and run the installer again in a fresh directory', fixes: true}
 
   - code: ignition_certificates_expired
     platforms: [openshift]
@@ -65,7 +65,7 @@ causes:
       - text: 'GET error: Get "https://api-int.a.example:22623/config/master": x509: certificate has expired or is not yet valid'
     next_steps:
       - {say: 'Rule out a wrong clock, here and on the machines', run: date -u}
-      - {say: 'Make the Ignition files again in an empty directory, as hidden files keep the old certificates, and reinstall every machine from them', mends: true}
+      - {say: 'Make the Ignition files again in an empty directory, as hidden files keep the old certificates, and reinstall every machine from them', fixes: true}
 
   - code: host_validation_failed
     platforms: [openshift]
@@ -78,7 +78,7 @@ causes:
       - text: 'Host a: updated status from discovering to insufficient (Host cannot be installed due to following failing validation(s): No connectivity)'
     next_steps:
       - {say: 'On the rendezvous host, read why the check fails', run: sudo journalctl -b -n 200 -u assisted-service -u agent}
-      - {say: 'Fix what it names, such as NTP, DNS or a disk. The install then starts by itself. A change to agent-config.yaml needs a new image', mends: true}
+      - {say: 'Fix what it names, such as NTP, DNS or a disk. The install then starts by itself. A change to agent-config.yaml needs a new image', fixes: true}
 
   - code: disk_full
     meaning: A disk is full, usually the bootstrap machine's.
@@ -91,7 +91,7 @@ causes:
       - text: 'provisioning error: Deploy step deploy.deploy failed: [Errno 28] No space left on device'
     next_steps:
       - {say: 'On the machine that has the path in the error, find the full file system', run: df -h}
-      - {say: Free space there or enlarge the disk, mends: true}
+      - {say: Free space there or enlarge the disk, fixes: true}
 
   - code: release_image_pull_failed
     platforms: [openshift]
@@ -105,7 +105,7 @@ causes:
     next_steps:
       - use: gather_bootstrap
       - {say: 'On the bootstrap machine, read why the pull fails', run: sudo journalctl -b -n 50 -u release-image}
-      - {say: "Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS", mends: true}
+      - {say: "Correct the pull secret, the mirror's contents, additionalTrustBundle, the proxy or DNS", fixes: true}
 
   - code: bootstrap_service_failed
     meaning: A service of the bootstrap machine keeps failing.
@@ -120,14 +120,14 @@ causes:
       - use: bootstrap_log
       - say: Release the hosts that were left paused
         run: oc -n openshift-machine-api annotate baremetalhosts {paused_host} baremetalhost.metal3.io/paused-
-        mends: true
+        fixes: true
         only: [openshift]
-      - {say: 'Mend what its log names, often a value from install-config.yaml, and restart the service', mends: true}
+      - {say: 'Fix what its log names, often a value from install-config.yaml, and restart the service', fixes: true}
 
   - code: workers_missing
     platforms: [openshift]
     meaning: The cluster lacks workers, and nothing is known of their hosts.
-    evidence: Operators say that they have no worker nodes, or the MachineSets are short, and the hosts were not among the evidence.
+    evidence: Cluster operators say that they have no worker nodes, or the MachineSets are short, and the hosts were not among the evidence.
     impact: Ingress, authentication, the console and monitoring cannot run, so the install times out.
     owner: operator
     patterns: ['(?i)minimum worker replica count|Got 0 worker nodes|NoReadyIngressNodes|sufficient worker nodes']
@@ -138,7 +138,7 @@ causes:
       - {say: 'Workers that you provisioned yourself join only once you approve their requests', run: oc get csr}
       - say: Give stagewatch the hosts, and follow the cause that it then finds
         run: oc get baremetalhosts,machines.machine.openshift.io,machinesets.machine.openshift.io,nodes,csr,events,clusterversion,clusteroperators -A -o yaml | stagewatch explain --from -
-        mends: true
+        fixes: true
 
   - code: api_server_unreachable
     also: true
@@ -151,12 +151,12 @@ causes:
     next_steps:
       - use: gather_bootstrap
       - {say: 'On the bootstrap machine, read the log of the temporary control plane', run: sudo journalctl -b -n 100 -u bootkube}
-      - {say: "Check that the api name resolves where the installer runs, and that its virtual IP or load balancer passes port 6443", mends: true}
+      - {say: "Check that the api name resolves where the installer runs, and that its virtual IP or load balancer passes port 6443", fixes: true}
 
   - code: ingress_unreachable
     platforms: [openshift]
     meaning: The cluster cannot reach its own routes under *.apps, though nothing says that the routers are down.
-    evidence: The probe of a route by `ingress`, `authentication` or `console` gets no answer, and no operator further upstream complains.
+    evidence: The probe of a route by `ingress`, `authentication` or `console` gets no answer, and no cluster operator further upstream complains.
     impact: Nobody can log in or open the console, and the install does not complete.
     owner: operator
     patterns:
@@ -168,13 +168,13 @@ causes:
       - text: 'CanaryChecksSucceeding=False (CanaryChecksRepetitiveFailures: Canary route checks for the default ingress controller are failing)'
     next_steps:
       - {say: See on which nodes the routers run, run: oc -n openshift-ingress get pods -o wide}
-      - {say: 'Make *.apps resolve, for the nodes too, to the ingress virtual IP or to a load balancer that sends ports 80 and 443 to those nodes', mends: true}
+      - {say: 'Make *.apps resolve, for the nodes too, to the ingress virtual IP or to a load balancer that sends ports 80 and 443 to those nodes', fixes: true}
 
   - code: operator_degraded
     platforms: [openshift]
     meaning: A cluster operator is unavailable or degraded, and no host or worker is known to be at fault.
-    evidence: Of the operators that complain, the one furthest upstream is named, from etcd and the API server down to ingress, authentication and the console. The network comes first while Nodes lack its plugin, and its pod is named if that crashes.
-    impact: The install does not complete, and the operators that need this one fail too.
+    evidence: Of the cluster operators that complain, the one furthest upstream is named, from etcd and the API server down to ingress, authentication and the console. The network comes first while Nodes lack its plugin, and its pod is named if that crashes.
+    impact: The install does not complete, and the cluster operators that need this one fail too.
     owner: operator
     patterns:
       - 'Cluster operator (?P<detail>[a-z-]+) (?:Degraded is True|Available is False) with|failed to initialize the cluster: .*[Cc]luster operator'
@@ -185,4 +185,4 @@ causes:
       - text: 'Node a is reporting: "machineconfig.machineconfiguration.openshift.io \"rendered-master-1\" not found"'
     next_steps:
       - {say: Read its conditions and find its objects, run: 'oc describe clusteroperator {operator}'}
-      - {say: "Fix what it names. The operators that wait for it then recover by themselves", mends: true}
+      - {say: "Fix what it names. The cluster operators that wait for it then recover by themselves", fixes: true}

@@ -43,7 +43,7 @@ causes:
     next_steps:
       - say: Raise the quota, as an admin. {quota_usage}
         run: '{quota_command}'
-        mends: true
+        fixes: true
       - say: With the project's credentials, compare its limits with its usage. Deleting what it no longer needs makes room too
         run: openstack quota show --usage 2>/dev/null || openstack limits show --absolute
       - use: replace_machine
@@ -69,7 +69,7 @@ causes:
       - say: See which CA the credentials trust, if any
         run: kubectl -n {resource_namespace} get secret {secret} -o jsonpath='{.data.cacert}' | base64 -d | openssl x509 -noout -subject -enddate
       - say: Put the CA that issued the cloud's certificate in the Secret's key cacert. If it is there, check the certificate's names and expiry
-        mends: true
+        fixes: true
       - use: controller_log
 
   - code: cloud_unreachable
@@ -96,7 +96,7 @@ causes:
       - say: Find the URL that fails
         use: controller_log
       - say: Check that the service behind that URL is up, and that the controller's pod can resolve its name and reach it
-        mends: true
+        fixes: true
 
   - code: cloud_service_missing
     meaning: The cloud's catalog has no endpoint for a service that is needed, in this region and interface.
@@ -114,11 +114,11 @@ causes:
       - say: Compare the catalog with region_name and interface in the cluster's clouds.yaml
         run: openstack catalog list
       - say: If the cloud has no Octavia, turn the API server's load balancer off
-        mends: true
+        fixes: true
         only: [capi, magnum]
       - use: controller_log
       - say: Correct region_name or interface
-        mends: true
+        fixes: true
 
   - code: credentials_invalid
     meaning: The cloud credentials are missing, malformed or refused.
@@ -147,7 +147,7 @@ causes:
       - say: Check that the Secret exists and has the key clouds.yaml
         run: kubectl -n {resource_namespace} describe secret {secret}
       - say: Check that identityRef.cloudName names an entry of that clouds.yaml, and that the entry can sign in. If it cannot, put a new application credential in the Secret
-        mends: true
+        fixes: true
         only: [capi, magnum]
       - use: controller_log
 
@@ -167,9 +167,9 @@ causes:
       - say: As an admin, see which roles the user has in the project
         run: openstack role assignment list --names --effective --project {project_id}
       - say: Grant the role that the request needs, often load-balancer_member. Then make a new application credential, as an old one keeps its old roles
-        mends: true
+        fixes: true
       - say: If the request was for a particular floating IP, allocate that address beforehand
-        mends: true
+        fixes: true
 
   - code: external_network_unreachable
     meaning: No router joins the cluster's subnet to the external network, so a floating IP cannot be attached.
@@ -184,10 +184,10 @@ causes:
       - text: 'but got 404 instead: External network 1 is not reachable from subnet 2.'
     next_steps:
       - say: Attach the subnet to a router whose gateway is on that external network
-        mends: true
+        fixes: true
         run: openstack router list --long
       - say: Release the floating IPs that failed attempts left behind
-        mends: true
+        fixes: true
         run: openstack floating ip list --status DOWN
 
   - code: address_pool_exhausted
@@ -211,7 +211,7 @@ causes:
       - say: See how full the networks are (as an admin)
         run: openstack ip availability list
       - say: Release floating IPs and ports that are not in use, or widen the subnet's allocation pool
-        mends: true
+        fixes: true
         run: openstack floating ip list --status DOWN
 
   - code: flavor_not_found
@@ -230,7 +230,7 @@ causes:
       - say: List the flavors that the project can use
         run: openstack flavor list
       - say: Give one of those by name, not by ID, in a new machine template
-        mends: true
+        fixes: true
         only: [capi, magnum]
       - use: rendered_chart
       - use: controller_log
@@ -252,7 +252,7 @@ causes:
       - say: List the images that the project can use
         run: openstack image list --status active
       - say: Upload or share the image, or make its name unique
-        mends: true
+        fixes: true
       - use: rendered_chart
       - use: controller_log
 
@@ -274,7 +274,7 @@ causes:
       - say: List the networks that match
         run: openstack network list --long
       - say: Give the network by its ID in the cluster's definition
-        mends: true
+        fixes: true
       - use: show_object
 
   - code: network_not_found
@@ -295,7 +295,7 @@ causes:
       - say: List the networks that the project can see
         run: openstack network list --long
       - say: Correct the ID or the filter in the cluster's definition
-        mends: true
+        fixes: true
         use: show_object
       - use: rendered_chart
 
@@ -314,7 +314,7 @@ causes:
       - say: Key pairs belong to a user, not a project. List them with the cluster's own credential
         run: openstack keypair list
       - say: Create the key pair as that user, or take its name out of the definition
-        mends: true
+        fixes: true
       - use: replace_machine
 
   - code: availability_zone_invalid
@@ -332,7 +332,7 @@ causes:
       - say: List the zones. Compute and volume zones may have different names
         run: openstack availability zone list
       - say: Correct the failure domain, controlPlaneAvailabilityZones or the storage class
-        mends: true
+        fixes: true
       - use: replace_machine
 
   - code: no_valid_host
@@ -350,7 +350,7 @@ causes:
       - say: See the flavor, zone and server group that it asked for
         run: openstack server show {server_id}
       - say: Add capacity, or choose another flavor, zone or server group policy
-        mends: true
+        fixes: true
       - use: replace_machine
 
   - code: loadbalancer_not_active
@@ -369,7 +369,7 @@ causes:
       - say: Look for load balancers that stay in PENDING_CREATE or ERROR
         run: openstack loadbalancer list
       - say: Read the log of Octavia's worker. Then fail the load balancer over, or delete it so that another is made
-        mends: true
+        fixes: true
 
   - code: server_missing
     meaning: A Machine's server was deleted in OpenStack.
@@ -427,7 +427,7 @@ causes:
       - text: Invalid input for field/attribute 0. (HTTP 400)
     next_steps:
       - say: The service's own reason is at the end of the error. Correct what it names, in the cluster's definition or in the cloud
-        mends: true
+        fixes: true
       - use: controller_log
       - say: If the reason is not clear, search the service's log for the request at that time
       - use: replace_machine

@@ -35,9 +35,9 @@ causes:
         run: nc -vz -w 5 {member_name} 7000
       - say: On {node_name}, see whether clusterd runs
         run: snap services openstack
-      - say: Power it on, or mend its network. Only if it is gone for good, remove it
+      - say: Power it on, or fix its network. Only if it is gone for good, remove it
         run: sunbeam cluster remove {member_name}
-        mends: true
+        fixes: true
 
   - code: service_failed
     meaning: A service of the hypervisor, or the daemon of one of Sunbeam's snaps, is not running on one node.
@@ -60,9 +60,9 @@ causes:
         run: snap services
       - say: Read why the service stopped
         run: sudo journalctl -xe -u {systemd_unit} --no-pager
-      - say: Mend that, and start it again
+      - say: Fix that, and start it again
         run: sudo snap restart {snap_service}
-        mends: true
+        fixes: true
 
   - code: juju_session_expired
     meaning: The Juju login of the user that runs stagewatch has expired. The cloud itself may be well.
@@ -80,7 +80,7 @@ causes:
       - say: Log in to {node_name}, and to any other node whose source sunbeam/juju is down
       - say: Renew the login, as the user that runs stagewatch
         run: sunbeam utils juju-login
-        mends: true
+        fixes: true
       - say: Have that done whenever the login expires, with the timer in stagewatch's deploy/sunbeam
 
   - code: load_balancer_unavailable
@@ -106,9 +106,9 @@ causes:
         run: sudo k8s helm list -n metallb-system --pending
       - say: If one stays pending for minutes, drop that revision's record, and Kubernetes deploys it again
         run: sudo k8s kubectl -n metallb-system delete secret -l 'owner=helm,status in (pending-install,pending-upgrade)'
-        mends: true
-      - say: Otherwise mend MetalLB, or give it a range that is large enough and that nothing else uses
-        mends: true
+        fixes: true
+      - say: Otherwise fix MetalLB, or give it a range that is large enough and that nothing else uses
+        fixes: true
 
   - code: kubernetes_not_ready
     meaning: The Kubernetes that carries the control plane is not ready.
@@ -136,8 +136,8 @@ causes:
         run: sudo k8s kubectl get nodes,pods -A -o wide
       - say: Collect the logs of its services
         run: sudo k8s inspect
-      - say: Mend what they show. If a sunbeam command gave up meanwhile, run it again
-        mends: true
+      - say: Fix what they show. If a sunbeam command gave up meanwhile, run it again
+        fixes: true
 
   - code: controller_down
     also: true
@@ -153,8 +153,8 @@ causes:
         run: sudo k8s kubectl get services -A --field-selector metadata.name=controller-service
       - say: Compare that with the address that Juju calls
         run: grep api-endpoints ~/.local/share/juju/controllers.yaml
-      - say: Mend the pod, or the route to that address
-        mends: true
+      - say: Fix the pod, or the route to that address
+        fixes: true
 
   - code: ceph_unhealthy
     meaning: Ceph has lost disks, monitors or data, or has no disk at all.
@@ -177,9 +177,9 @@ causes:
       - say: See the services and disks of each node
         run: sudo microceph status
       - say: Restart the monitors or OSDs that are down, add disks, or free space
-        mends: true
+        fixes: true
       - say: A new disk that is refused as not pristine holds old data. Only if that may be lost, set dangerous_i_acknowledge_i_will_lose_data_wipe_disks in the node's microceph_config in the manifest, and run the command again
-        mends: true
+        fixes: true
 
   - code: pod_unschedulable
     also: true
@@ -191,7 +191,7 @@ causes:
       - say: Look for claims that are pending
         run: sudo k8s kubectl -n openstack get persistentvolumeclaims
       - say: Free or add memory or disk on the control nodes
-        mends: true
+        fixes: true
 
   - code: image_pull_failed
     also: true
@@ -204,8 +204,8 @@ causes:
       - use: charm_pod
       - say: Check the proxy that the nodes use
         run: sunbeam proxy show
-      - say: Mend DNS, the proxy or the access to the registry. Kubernetes tries again by itself
-        mends: true
+      - say: Fix DNS, the proxy or the access to the registry. Kubernetes tries again by itself
+        fixes: true
 
   - code: agent_lost
     meaning: A Juju agent does not talk to the controller.
@@ -218,13 +218,13 @@ causes:
         run: sudo tail -n 100 /var/log/juju/machine-{juju_machine}.log
       - say: Restart the agent there
         run: sudo systemctl restart jujud-machine-{juju_machine}
-        mends: true
+        fixes: true
       - use: charm_containers
       - use: charm_log
       - use: charm_workload_log
       - say: Delete the unit's pod, which Kubernetes makes again
         run: sudo k8s kubectl -n openstack delete pod {pod_name}
-        mends: true
+        fixes: true
 
   - code: hook_failed
     meaning: A hook of a charm keeps failing.
@@ -242,9 +242,9 @@ causes:
       - use: charm_log
       - use: charm_workload_log
       - use: juju_model_status
-      - say: Mend what the log names, then have Juju run the hook again
+      - say: Fix what the log names, then have Juju run the hook again
         run: juju resolved -m {juju_model} {juju_unit}
-        mends: true
+        fixes: true
 
   - code: plan_locked
     also: true
@@ -257,9 +257,9 @@ causes:
       - use: no_sunbeam_running
       - say: Only then release the lock
         run: sunbeam plans unlock {plan}
-        mends: true
+        fixes: true
       - say: Once `sunbeam plans list` shows no lock, run the interrupted sunbeam command again
-        mends: true
+        fixes: true
 
   - code: integration_missing
     meaning: A charm lacks a relation that Terraform should have made.
@@ -281,7 +281,7 @@ causes:
       - use: no_sunbeam_running
       - use: juju_model_status
       - say: Run the interrupted sunbeam command again, so that Terraform makes the relation. One made by hand is not in its state
-        mends: true
+        fixes: true
       - say: If it stays blocked, list the containers of its pod
         use: charm_containers
       - use: charm_log
@@ -298,8 +298,8 @@ causes:
       - use: charm_log
       - use: charm_workload_log
       - use: juju_model_status
-      - say: Mend what its message and its logs name. The charm checks again every few minutes
-        mends: true
+      - say: Fix what its message and its logs name. The charm checks again every few minutes
+        fixes: true
 
   - code: unit_waiting
     meaning: A charm keeps waiting, and nothing that stagewatch can see explains why.
@@ -314,8 +314,8 @@ causes:
       - use: charm_log
       - use: charm_workload_log
       - use: juju_model_status
-      - say: Mend what the logs name. The charm checks again every few minutes
-        mends: true
+      - say: Fix what the logs name. The charm checks again every few minutes
+        fixes: true
 
   - code: sunbeam_command_failed
     meaning: A sunbeam command has stopped with an error, and left its work unfinished.
@@ -335,8 +335,8 @@ causes:
         run: grep -lE 'ResultType.FAILED|ERROR Error' ~/snap/openstack/common/logs/* | tail -n 3
       - say: See what it has made so far
         run: juju status -m admin/openstack-machines; juju status -m openstack
-      - say: Mend what the error names, and run the same command again. It skips the steps that are done
-        mends: true
+      - say: Fix what the error names, and run the same command again. It skips the steps that are done
+        fixes: true
 
   - code: unknown
     also: true
@@ -350,7 +350,7 @@ causes:
       - use: charm_log
       - use: charm_workload_log
       - say: If no sunbeam command is running on any node, run the last one again
-        mends: true
+        fixes: true
 
 counter_examples:
   - (database) integration incomplete

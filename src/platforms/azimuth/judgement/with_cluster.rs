@@ -42,7 +42,8 @@ pub fn assess(view: &View, azimuth: AzimuthCluster, mut assessment: Assessment) 
         let error = operator::error(view, azimuth);
         observations.findings.extend(error.map(|error| Finding { later_stage, ..error }));
     } else if let Some(wait) = unfinished_change(view, azimuth) {
-        let silence = format!("The operator has not applied the ClusterTemplate {}.", azimuth.body.template);
+        let silence =
+            format!("azimuth-capi-operator has not applied the ClusterTemplate {}.", azimuth.body.template);
         observations.merge(operator::explain(view, azimuth, UNKNOWN, &silence));
         progress.has_worked = true;
         if wait.stage == UPGRADE {

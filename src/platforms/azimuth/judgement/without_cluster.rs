@@ -81,13 +81,14 @@ fn loss(view: &View, azimuth: AzimuthCluster) -> (Progress, Observations) {
         health: Health::Degraded { since: None },
         ..in_stage(Current::new(CLUSTER_RESOURCE, None))
     };
-    let silence = "The operator has installed its Helm release, but there is no Cluster of that name.";
+    let silence =
+        "azimuth-capi-operator has installed its Helm release, but there is no Cluster of that name.";
     (progress, operator::explain(view, azimuth, CLUSTER_RESOURCE_MISSING, silence))
 }
 
 fn creation(view: &View, azimuth: AzimuthCluster) -> (Progress, Observations) {
     let created = azimuth.object.created;
-    let silence = "The operator has made no Cluster, and gives no reason.";
+    let silence = "azimuth-capi-operator has made no Cluster, and gives no reason.";
     let mut observations = operator::explain(view, azimuth, CLUSTER_RESOURCE_MISSING, silence);
     if let Some(mut refusal) = lease::refusal(view, azimuth) {
         refusal.evidence.terminal = true;

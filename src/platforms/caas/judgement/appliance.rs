@@ -174,7 +174,7 @@ impl<'a> Appliance<'a> {
         let is_lost = self.is_in(phases::CREATING)
             && self.handler_error().is_none()
             && self.view.has_passed(self.cluster.heartbeat?, HEARTBEAT_TIMEOUT);
-        let message = "The operator has stopped updating its status.";
+        let message = "azimuth-caas-operator has stopped updating its status.";
         is_lost.then(|| Observation { object: self.key().to_string(), message: message.to_owned() })
     }
 }

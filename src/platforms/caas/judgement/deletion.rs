@@ -47,7 +47,8 @@ pub fn assess(appliance: &Appliance) -> (Progress, Observations) {
     let mut observations = Observations::default();
     observations.missing.extend(appliance.require_all(kinds::JOB));
     if appliance.object.paused {
-        observations.symptom(appliance.key(), "It is paused, so the operator will not remove its servers.");
+        observations
+            .symptom(appliance.key(), "It is paused, so azimuth-caas-operator will not remove its servers.");
     }
     let removal = appliance.remove_jobs().next();
     if let Some(removal) = &removal {
@@ -155,14 +156,17 @@ fn own_handler_error(appliance: &Appliance) -> Option<Finding> {
 /// What a deletion waits for when it has had no remove Job, and the operator gives no error.
 fn explain_wait(appliance: &Appliance) -> Finding {
     if let Some(job) = appliance.blocking_job() {
-        let message = "This Job failed without ever having a pod, so the operator takes it for unfinished.";
+        let message =
+            "This Job failed without ever having a pod, so azimuth-caas-operator takes it for unfinished.";
         return Finding::new(DELETION_BLOCKED, job.key(), message);
     }
     match appliance.install_job() {
         Some(job) if job.is_running() => {
             Finding::new(DELETION_BLOCKED, job.key(), "The deletion waits for this Job to end.").routine()
         }
-        _ => Finding::new(UNKNOWN, appliance.key(), "The operator has made no remove Job.").routine(),
+        _ => {
+            Finding::new(UNKNOWN, appliance.key(), "azimuth-caas-operator has made no remove Job.").routine()
+        }
     }
 }
 

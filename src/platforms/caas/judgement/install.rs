@@ -98,9 +98,11 @@ fn without_job(appliance: &Appliance) -> (Progress, Observations) {
 fn failed_without_job(appliance: &Appliance) -> (Progress, Observations) {
     let finding = match appliance.reported_failure() {
         Some(reported) => failure::of_task(appliance.view, appliance.key(), &reported),
-        None if appliance.cluster.error.is_empty() => {
-            Finding::new(UNKNOWN, appliance.key(), "The operator has marked it Failed, and gives no reason.")
-        }
+        None if appliance.cluster.error.is_empty() => Finding::new(
+            UNKNOWN,
+            appliance.key(),
+            "azimuth-caas-operator has marked it Failed, and gives no reason.",
+        ),
         None => errors::from_playbook(appliance.view, appliance.key(), &appliance.cluster.error),
     };
     let progress = stages::progress(Position::In(ANSIBLE), StageTimes::default());
@@ -195,10 +197,10 @@ fn explain_after_success(appliance: &Appliance) -> Observations {
     let mut observations = Observations::default();
     if appliance.is_in(phases::FAILED) {
         let message =
-            "Its Job succeeded, but the operator has marked it Failed, as it may between two tries.";
+            "Its Job succeeded, but azimuth-caas-operator has marked it Failed, as it may between two tries.";
         observations.findings.push(terminal(Finding::new(UNKNOWN, appliance.key(), message)));
     } else {
-        let message = "Its Job succeeded, but the operator has not marked it Ready.";
+        let message = "Its Job succeeded, but azimuth-caas-operator has not marked it Ready.";
         observations.findings.extend(operator::down(appliance.view));
         observations.merge(operator_trouble(appliance));
         observations.findings.push(Finding::new(UNKNOWN, appliance.key(), message).routine());

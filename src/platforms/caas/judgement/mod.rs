@@ -43,7 +43,7 @@ const CLOUD: &str = "openstack";
 pub const PLATFORM: Platform = Platform {
     name: facts::PLATFORM,
     title: "Azimuth CaaS",
-    ignore: "The operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.",
+    ignore: "azimuth-caas-operator logs its polling at ERROR, and the reason in status.error may be a failure that Ansible ignored or rescued.",
     roots: &[Root::new(kinds::CAAS_CLUSTER, assess), operator::ROOT],
     stages: &[
         (JOB_SCHEDULED, Duration::from_mins(5)),

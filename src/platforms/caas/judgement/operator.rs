@@ -71,7 +71,7 @@ fn crash_loop_of(view: &View, object: &Object) -> Option<Finding> {
     let [pod] = running_pods[..] else { return None };
     let container = pod.containers.iter().find(|container| is_crash_looping(view, container))?;
     let reason = &container.last_run.as_ref()?.reason;
-    let message = format!("The operator is in CrashLoopBackOff. Its last run ended with {reason}.");
+    let message = format!("azimuth-caas-operator is in CrashLoopBackOff. Its last run ended with {reason}.");
     Some(controllers::blame(view, CAAS_OPERATOR, Finding::new(CONTROLLER_DOWN, &object.key, message)))
 }
 

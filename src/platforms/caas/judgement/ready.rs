@@ -44,7 +44,7 @@ fn from_annotation(appliance: &Appliance, handler: &Handler) -> Option<(Option<T
         None if handler.message.is_empty() && handler.failed_tries > 0 => Finding::new(
             UNKNOWN,
             appliance.key(),
-            "A handler of the operator keeps failing, and gives no reason.",
+            "A handler of azimuth-caas-operator keeps failing, and gives no reason.",
         ),
         None => return None,
     };

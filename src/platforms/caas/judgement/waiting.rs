@@ -145,11 +145,11 @@ fn explain_missing_job(appliance: &Appliance, lease: Option<(&Key, &Lease)>) -> 
 /// There is no Job, and the operator does not say why. It is blamed only if it is known to be running.
 fn explain_silent_operator(appliance: &Appliance) -> Observations {
     let message = if appliance.has_pending_update() {
-        "An update was asked for. The operator has made no Job for it, and gives no reason."
+        "An update was asked for. azimuth-caas-operator has made no Job for it, and gives no reason."
     } else if appliance.cluster.has_finalizer {
-        "The operator has made no Job, and gives no reason."
+        "azimuth-caas-operator has made no Job, and gives no reason."
     } else {
-        "The operator has never seen this Cluster: it has no finalizer."
+        "azimuth-caas-operator has never seen this Cluster: it has no finalizer."
     };
     let is_up = operator::is_up(appliance.view);
     let code = if is_up == Some(true) { JOB_NOT_SCHEDULED } else { UNKNOWN };

@@ -24,7 +24,7 @@ fn failed_removal(error: &str) -> Site {
 fn a_failed_create_is_history_and_a_pause_is_a_symptom_once_the_cluster_is_deleted() {
     let subject = Site::new(&failed(PodIs::CloneFailed)).put(&[deleted().with("spec/paused", true)]).at(101);
     assert_verdict(&subject, State::Deleting, Some(DELETION), None);
-    assert_eq!(symptoms(&subject), ["It is paused, so the operator will not remove its servers."]);
+    assert_eq!(symptoms(&subject), ["It is paused, so azimuth-caas-operator will not remove its servers."]);
 }
 
 #[test]

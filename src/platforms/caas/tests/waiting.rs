@@ -21,7 +21,7 @@ fn a_cluster_without_a_job_is_stuck_once_its_budget_is_spent() {
     assert_progressing(&site.at(4), JOB_SCHEDULED);
     let stuck = site.at(5);
     assert_stuck(&stuck, JOB_SCHEDULED, JOB_NOT_SCHEDULED);
-    assert_eq!(message(&stuck), "The operator has never seen this Cluster: it has no finalizer.");
+    assert_eq!(message(&stuck), "azimuth-caas-operator has never seen this Cluster: it has no finalizer.");
 }
 
 #[test]
@@ -51,7 +51,10 @@ fn an_operator_between_two_crashes_is_down_although_it_is_available() {
         .with("status", json!({"phase": "Running", "containerStatuses": [container]}));
     let stuck = Site::new(&[cluster(""), operator_pod]).at(9);
     assert_stuck(&stuck, JOB_SCHEDULED, CONTROLLER_DOWN);
-    assert_eq!(message(&stuck), "The operator is in CrashLoopBackOff. Its last run ended with OOMKilled.");
+    assert_eq!(
+        message(&stuck),
+        "azimuth-caas-operator is in CrashLoopBackOff. Its last run ended with OOMKilled."
+    );
 }
 
 #[test]
