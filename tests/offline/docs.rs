@@ -1,8 +1,10 @@
 //! The manual keeps up with the binary.
 
 use std::fs;
+use std::path::PathBuf;
 
 use regex::Regex;
+use walkdir::WalkDir;
 
 use super::workspace::{Workspace, assert_has};
 use crate::support::paths::in_repository;
@@ -52,4 +54,53 @@ fn the_examples_of_a_configuration_and_a_causes_file_are_valid() {
 #[test]
 fn the_sample_in_the_readme_is_what_explain_prints() {
     assert_has(&page("README.md"), Workspace::new().explain(&["heath"]).stdout.trim_end());
+}
+
+/// Each page's path and text.
+fn manual() -> Vec<(PathBuf, String)> {
+    let in_docs = WalkDir::new(in_repository("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let at_top = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md"].map(in_repository);
+    let is_page = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
+    in_docs.chain(at_top).filter(is_page).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+#[test]
+fn every_link_within_the_manual_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches(['#', ' ']).chars().filter(|char| char.is_alphanumeric() || " -_".contains(*char));
+        kept.collect::<String>().to_lowercase().replace(' ', "-")
+    };
+    let mut dead = Vec::new();
+    for (path, text) in manual() {
+        for found in link.captures_iter(&text) {
+            let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            let has_heading = |wanted: regex::Match| {
+                let page = fs::read_to_string(&target).unwrap_or_default();
+                page.lines().any(|line| line.starts_with('#') && anchor(line) == wanted.as_str())
+            };
+            if !target.exists() || !found.get(2).is_none_or(has_heading) {
+                dead.push(format!("{}: {}", path.display(), &found[0]));
+            }
+        }
+    }
+    assert!(dead.is_empty(), "{dead:#?}");
+}
+
+#[test]
+fn the_configuration_of_each_how_to_is_valid() {
+    let example = Regex::new(r"(?sm)^( *)```yaml\n *# (\S+)\n(.*?)^ *```").unwrap();
+    let mut checked = 0;
+    for (path, text) in manual().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("how-to")) {
+        let workspace = Workspace::new();
+        for found in example.captures_iter(&text) {
+            workspace.write(&found[2], found[3].lines().map(|line| format!("{}\n", &line[found[1].len()..])).collect::<String>());
+        }
+        if workspace.path("stagewatch.yaml").exists() {
+            let finished = workspace.run(&["check-config", "stagewatch.yaml"]);
+            assert_eq!(finished.code, Some(0), "{}: {}", path.display(), finished.stderr);
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, 6);
 }

@@ -10,9 +10,6 @@ use crate::core::judgement::{DELETION, Impact};
 use crate::core::report::{Diagnosis, State, Subject};
 use crate::history::entry::{Ending, Entry, Event};
 
-/// The most characters that are kept of an error.
-const MAX_MESSAGE: usize = 1000;
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OpenIncident {
     pub began: Option<Timestamp>,
@@ -36,8 +33,7 @@ struct HeldBy {
 
 impl HeldBy {
     fn new(diagnosis: &Diagnosis) -> Self {
-        let message = diagnosis.message.chars().take(MAX_MESSAGE).collect();
-        Self { cause: diagnosis.code, owner: diagnosis.owner, message, seconds: 0 }
+        Self { cause: diagnosis.code, owner: diagnosis.owner, message: diagnosis.message.clone(), seconds: 0 }
     }
 }
 
