@@ -74,7 +74,7 @@ impl Driver {
 
     fn send_sightings(&mut self, now: Timestamp) {
         let Some(history) = &self.history else { return };
-        self.unsent.extend(self.engine.take_sightings());
+        self.unsent.append(&mut self.engine.take_sightings());
         if !self.unsent.is_empty()
             && let Err(TrySendError::Full((sightings, _))) =
                 history.try_send((std::mem::take(&mut self.unsent), now))

@@ -42,7 +42,7 @@ const OWN_LABELS: &[&str] = &[
 ];
 
 static SELECTOR: Lazy<Regex> = Lazy::new(|| {
-    let matcher = r#"\s*[a-zA-Z_]\w*\s*(?:=|!=|=~|!~)\s*"(?:[^"\\`\n]|\\.)*"\s*"#;
+    let matcher = r#"\s*[a-zA-Z_][[:word:]]*\s*(?:=|!=|=~|!~)\s*"(?:[^"\\`\n]|\\.)*"\s*"#;
     Regex::new(&format!("^{matcher}(?:,{matcher})*$")).expect("a valid pattern")
 });
 

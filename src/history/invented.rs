@@ -170,7 +170,11 @@ impl<'a> Life<'a> {
     fn stay(&mut self, state: State, seconds: i64) {
         let subject = Subject { state, alerting: state.is_alarming(), ..self.subject.clone() };
         let published = Arc::new(Published::new(subject, &Policy::default()));
-        self.sightings.push((self.now, self.key.clone(), Sighting::Judged(published, self.course.clone())));
+        self.sightings.push((
+            self.now,
+            self.key.clone(),
+            Sighting::Judged(published, self.course.clone().into()),
+        ));
         self.now += SignedDuration::from_secs(seconds);
     }
 }

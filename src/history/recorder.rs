@@ -140,14 +140,14 @@ impl Recorder {
     }
 
     fn keep(&mut self, changes: Changes, logs: bool) {
-        for (id, (about, _)) in &changes.subjects {
+        for (id, (track, _)) in &changes.subjects {
             self.head.next_subject = self.head.next_subject.max(id + 1);
-            if self.head.totals.add_platform(&about.identity.platform) {
+            if self.head.totals.add_platform(&track.about.identity.platform) {
                 self.head.totals.start_series(&self.catalogue);
             }
         }
         for (id, entry) in &changes.entries {
-            let (about, _) = &changes.subjects[id];
+            let about = &changes.subjects[id].0.about;
             self.head.totals.count(&about.identity.platform, entry);
             if logs {
                 entry.log(about);
@@ -199,9 +199,7 @@ impl Recorder {
                 entries.drain(..entries.len().saturating_sub(MAX_BACKLOG));
                 let with_entries: BTreeSet<_> = entries.iter().map(|(id, _)| *id).collect();
                 if self.unwritten.subjects.len() > 2 * MAX_BACKLOG {
-                    self.unwritten
-                        .subjects
-                        .retain(|id, (_, track)| track.is_some() || with_entries.contains(id));
+                    self.unwritten.subjects.retain(|id, (_, is_gone)| !*is_gone || with_entries.contains(id));
                 }
             }
         }

@@ -89,8 +89,9 @@ impl OnCall {
 
 /// The route to one tenant's own address, as the manual gives it.
 fn add_route_of_the_manual(routing: &mut Value, mail: &Mailbox) {
-    let mut example =
-        include_str!("../../docs/how-to/route-to-tenants.md").split("```").filter_map(|block| block.strip_prefix("yaml\n"));
+    let mut example = include_str!("../../docs/how-to/route-to-tenants.md")
+        .split("```")
+        .filter_map(|block| block.strip_prefix("yaml\n"));
     let example = example.find(|block| block.contains("team-red")).unwrap();
     let example: Value =
         serde_saphyr::from_str(&example.replace("smtp.example.org:587", &mail.address)).unwrap();

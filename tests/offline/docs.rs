@@ -61,14 +61,21 @@ fn manual() -> Vec<(PathBuf, String)> {
     let in_docs = WalkDir::new(in_repository("docs")).into_iter().map(|entry| entry.unwrap().into_path());
     let at_top = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", "SECURITY.md"].map(in_repository);
     let is_page = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "md");
-    in_docs.chain(at_top).filter(is_page).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    in_docs
+        .chain(at_top)
+        .filter(is_page)
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 #[test]
 fn every_link_within_the_manual_leads_to_a_file_and_a_heading() {
     let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
     let anchor = |heading: &str| {
-        let kept = heading.trim_start_matches(['#', ' ']).chars().filter(|char| char.is_alphanumeric() || " -_".contains(*char));
+        let kept = heading
+            .trim_start_matches(['#', ' '])
+            .chars()
+            .filter(|char| char.is_alphanumeric() || " -_".contains(*char));
         kept.collect::<String>().to_lowercase().replace(' ', "-")
     };
     let mut dead = Vec::new();
@@ -94,7 +101,10 @@ fn the_configuration_of_each_how_to_is_valid() {
     for (path, text) in manual().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("how-to")) {
         let workspace = Workspace::new();
         for found in example.captures_iter(&text) {
-            workspace.write(&found[2], found[3].lines().map(|line| format!("{}\n", &line[found[1].len()..])).collect::<String>());
+            workspace.write(
+                &found[2],
+                found[3].lines().map(|line| format!("{}\n", &line[found[1].len()..])).collect::<String>(),
+            );
         }
         if workspace.path("stagewatch.yaml").exists() {
             let finished = workspace.run(&["check-config", "stagewatch.yaml"]);

@@ -100,10 +100,19 @@ impl Api {
         }
     }
 
-    /// A healthy server answers 429 while it fills its cache for a kind, so that is tried again a few times.
     pub async fn open(&self, path: &str, patience: Duration) -> Result<Reply, ApiError> {
+        self.open_with(path, patience, "keep-alive").await
+    }
+
+    /// For a reply of many megabytes. Its connection is closed afterwards, as it would keep a read buffer of 400 KiB.
+    pub async fn open_large(&self, path: &str) -> Result<Reply, ApiError> {
+        self.open_with(path, PATIENCE, "close").await
+    }
+
+    /// A healthy server answers 429 while it fills its cache for a kind, so that is tried again a few times.
+    async fn open_with(&self, path: &str, patience: Duration, connection: &str) -> Result<Reply, ApiError> {
         for _ in 0..5 {
-            match self.open_once(path, patience).await {
+            match self.open_once(path, patience, connection).await {
                 Err(ApiError::Status(429)) => tokio::time::sleep(Duration::from_secs(1)).await,
                 other => return other,
             }
@@ -111,9 +120,10 @@ impl Api {
         Err(ApiError::Status(429))
     }
 
-    async fn open_once(&self, path: &str, patience: Duration) -> Result<Reply, ApiError> {
+    async fn open_once(&self, path: &str, patience: Duration, connection: &str) -> Result<Reply, ApiError> {
         let request = http::Request::get(path)
             .header(http::header::ACCEPT, "application/json, */*")
+            .header(http::header::CONNECTION, connection)
             .body(Body::empty());
         let request = request.map_err(|error| ApiError::connection(&error))?;
         let response =

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::time::Instant;
 
-use super::api::{Api, ApiError, PATIENCE, PageMeta, query_escape};
+use super::api::{Api, ApiError, PageMeta, query_escape};
 use super::list::{ListReader, OBJECT_CAP, drop_managed_fields};
 use super::references::Rediscovery;
 use crate::clients::beat::on_the_beat;
@@ -254,7 +254,7 @@ impl Watcher {
     /// Sends the facts of one page of a list to the engine, and adds its objects' keys to `keys`.
     async fn read_page(&self, path: &str, keys: &mut HashSet<Key>) -> Result<PageMeta, ApiError> {
         let kind = self.target.kind;
-        let mut reply = self.api.open(path, PATIENCE).await?;
+        let mut reply = self.api.open_large(path).await?;
         let (mut reader, mut facts) = (ListReader::default(), Vec::new());
         let mut parse = |item: &str| {
             let fact = self.parse(item);

@@ -8,7 +8,7 @@ use crate::core::facts::Key;
 use crate::core::facts::store::Topic;
 
 /// Stands for a subject's key, which is several times larger, in each entry of the index.
-type WatcherId = u64;
+type WatcherId = u32;
 
 /// What one subject waits for.
 struct Watcher {
@@ -26,7 +26,8 @@ pub struct Index {
     watchers: HashMap<WatcherId, Watcher>,
     readers: BTreeSet<(Topic, WatcherId)>,
     timers: BTreeSet<(Timestamp, WatcherId)>,
-    last_id: WatcherId,
+    /// The ids of watchers that have left. With those in use, they make up all from 0.
+    free_ids: Vec<WatcherId>,
 }
 
 impl Index {
@@ -43,8 +44,10 @@ impl Index {
     fn replace(&mut self, key: &Key, mut topics: Vec<Topic>, wake: Option<Timestamp>, judged: bool) {
         topics.sort_unstable();
         topics.dedup();
-        self.last_id += 1;
-        let id = *self.ids.entry(key.clone()).or_insert(self.last_id);
+        let id = *self
+            .ids
+            .entry(key.clone())
+            .or_insert_with(|| self.free_ids.pop().unwrap_or(self.watchers.len() as WatcherId));
         let (old_topics, old_wake, was_judged) = match self.watchers.remove(&id) {
             Some(old) => (old.topics, old.wake, old.judged),
             None => (Box::default(), None, false),
@@ -65,6 +68,7 @@ impl Index {
 
         if topics.is_empty() {
             self.ids.remove(key);
+            self.free_ids.push(id);
         } else {
             let watcher =
                 Watcher { key: key.clone(), topics: topics.into(), wake, judged: judged || was_judged };

@@ -85,7 +85,7 @@ impl Engine {
             self.remember(key, memory);
             self.set_requests(key, verdict.requests);
             let published = self.publish_if_changed(key, verdict.subject, published.clone());
-            self.sight(key, Sighting::Judged(published, verdict.course));
+            self.sight(key, Sighting::Judged(published, Box::new(verdict.course)));
         } else {
             // An object that is no subject may become one when something that was read for it changes.
             let topics = if top_object == TopObject::Present { reads.topics } else { Vec::new() };

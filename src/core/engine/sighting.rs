@@ -14,7 +14,7 @@ use crate::core::report::Published;
 pub type Sightings = BTreeMap<Key, Sighting>;
 
 pub enum Sighting {
-    Judged(Arc<Published>, Course),
+    Judged(Arc<Published>, Box<Course>),
     /// Too little could be read to judge it.
     Blind,
     /// Its top object has been deleted.

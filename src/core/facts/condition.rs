@@ -1,6 +1,7 @@
 //! Conditions, and Cluster API's two sets of them.
 
 use std::collections::HashSet;
+use std::num::NonZeroU32;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -57,24 +58,22 @@ pub enum Severity {
 #[serde(from = "Wire")]
 pub struct Condition {
     content: Arc<Content>,
-    /// The last transition in microseconds, or [`NO_TIME`]. An optional time would take three times the room.
-    since: i64,
+    /// The last transition in whole seconds, as Kubernetes gives it. A `Timestamp` would double the size of a condition.
+    since: Option<NonZeroU32>,
     /// The generation of the object that it describes, or 0 if it does not say.
     observed_generation: u32,
-    /// It describes an earlier generation of its object's spec.
-    pub is_outdated: bool,
 }
 
-const NO_TIME: i64 = i64::MIN;
-
 /// All of a condition but its time.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Content {
     pub name: Str,
     pub status: Status,
     pub severity: Severity,
     pub reason: Str,
     pub message: Box<str>,
+    /// It describes an earlier generation of its object's spec.
+    pub is_outdated: bool,
 }
 
 #[derive(Deserialize)]
@@ -121,13 +120,16 @@ impl From<Wire> for Condition {
             severity: wire.severity.unwrap_or_default(),
             reason: wire.reason,
             message: bounded(&wire.message).into(),
+            is_outdated: false,
         });
         let observed_generation = wire.observed_generation.and_then(|number| number.try_into().ok());
         Self {
             content,
-            since: wire.last_transition_time.map_or(NO_TIME, Timestamp::as_microsecond),
+            // Go's zero time, and any other before 1970, is none.
+            since: wire
+                .last_transition_time
+                .and_then(|time| NonZeroU32::new(time.as_second().clamp(0, u32::MAX.into()) as u32)),
             observed_generation: observed_generation.unwrap_or(0),
-            is_outdated: false,
         }
     }
 }
@@ -142,7 +144,7 @@ impl Deref for Condition {
 
 impl Condition {
     pub fn since(&self) -> Option<Timestamp> {
-        if self.since == NO_TIME { None } else { Timestamp::from_microsecond(self.since).ok() }
+        Timestamp::from_second(self.since?.get().into()).ok()
     }
 
     pub fn is_true(&self) -> bool {
@@ -192,7 +194,9 @@ impl Conditions {
     /// Marks the conditions that describe a generation before the object's own.
     pub fn mark_outdated(&mut self, generation: i64) {
         for condition in &mut self.list {
-            condition.is_outdated = (1..generation).contains(&i64::from(condition.observed_generation));
+            if (1..generation).contains(&i64::from(condition.observed_generation)) {
+                condition.content = shared(Content { is_outdated: true, ..Content::clone(condition) });
+            }
         }
     }
 

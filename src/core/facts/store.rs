@@ -12,7 +12,7 @@ use crate::core::causes::Code;
 
 /// Something that a judgement can read, as a hash. A collision costs only a needless judgement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Topic(u64);
+pub struct Topic(u32);
 
 /// What a [`Topic`] is the hash of.
 #[derive(Hash)]
@@ -33,7 +33,7 @@ impl Topic {
     fn named(name: TopicName) -> Self {
         let mut hasher = DefaultHasher::new();
         name.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(hasher.finish() as u32)
     }
 
     /// An object, and its error log.

@@ -150,10 +150,10 @@ impl Journal {
         {
             let mut subjects = transaction.prepare("INSERT OR REPLACE INTO subjects VALUES (?, ?, ?)")?;
             let mut names = transaction.prepare("INSERT OR IGNORE INTO names VALUES (?, ?)")?;
-            for (id, (about, track)) in &changes.subjects {
-                let track = track.as_ref().map(serde_json::to_string).transpose()?;
-                subjects.execute(params![id, serde_json::to_string(about)?, track])?;
-                let identity = &about.identity;
+            for (id, (track, is_gone)) in &changes.subjects {
+                let stored_track = if *is_gone { None } else { Some(serde_json::to_string(track)?) };
+                subjects.execute(params![id, serde_json::to_string(&track.about)?, stored_track])?;
+                let identity = &track.about.identity;
                 for name in [&identity.name, &identity.id, &identity.resource_name] {
                     if !name.is_empty() {
                         names.execute(params![name.as_str(), id])?;

@@ -124,7 +124,7 @@ impl Cluster {
 
     fn sighting(&self) -> (Key, Sighting) {
         let published = Published::new(self.subject.clone(), &Default::default());
-        (self.key.clone(), Sighting::Judged(Arc::new(published), self.course.clone()))
+        (self.key.clone(), Sighting::Judged(Arc::new(published), self.course.clone().into()))
     }
 }
 

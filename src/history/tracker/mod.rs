@@ -6,10 +6,11 @@ mod operation;
 mod track;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::entry::{About, Entry};
+use super::entry::Entry;
 use crate::core::engine::{Course, Sighting, Sightings};
 use crate::core::facts::Key;
 use crate::core::report::{State, Subject};
@@ -23,8 +24,8 @@ const MAY_COME_BACK: SignedDuration = SignedDuration::from_hours(1);
 pub struct Changes {
     /// By the id of the subject.
     pub entries: Vec<(i64, Entry)>,
-    /// By id. The track is `None` for a subject that has gone.
-    pub subjects: BTreeMap<i64, (About, Option<Track>)>,
+    /// By id, each with whether it has gone.
+    pub subjects: BTreeMap<i64, (Arc<Track>, bool)>,
 }
 
 impl Changes {
@@ -33,14 +34,18 @@ impl Changes {
     }
 
     pub fn add(&mut self, later: Changes) {
+        // At the first load, a copy would be a megabyte for each thousand subjects.
+        if self.is_empty() {
+            *self = later;
+            return;
+        }
         self.entries.extend(later.entries);
         self.subjects.extend(later.subjects);
     }
 
-    fn note(&mut self, track: &Track, entries: Vec<Entry>, is_gone: bool) {
+    fn note(&mut self, track: &Arc<Track>, entries: Vec<Entry>, is_gone: bool) {
         self.entries.extend(entries.into_iter().map(|entry| (track.id, entry)));
-        self.subjects
-            .insert(track.id, (track.about.clone(), if is_gone { None } else { Some(track.clone()) }));
+        self.subjects.insert(track.id, (track.clone(), is_gone));
     }
 }
 
@@ -55,12 +60,12 @@ struct Look<'a> {
 }
 
 pub struct Tracker {
-    tracks: BTreeMap<Key, Track>,
+    tracks: BTreeMap<Key, Arc<Track>>,
     /// The subjects that have been in sight since their last sighting.
     in_sight: BTreeSet<Key>,
     /// The subjects of an earlier run that this one has not seen.
     awaited: BTreeSet<Key>,
-    gone: BTreeMap<Key, (Timestamp, Track)>,
+    gone: BTreeMap<Key, (Timestamp, Arc<Track>)>,
     next_id: i64,
     /// An unknown subject that is older than this was not made under the journal's watch. `None` until the first
     /// sightings of a new journal.
@@ -69,13 +74,14 @@ pub struct Tracker {
 
 impl Tracker {
     pub fn new(tracks: Vec<Track>, next_id: i64, new_since: Option<Timestamp>) -> Self {
-        let tracks: BTreeMap<_, _> = tracks.into_iter().map(|track| (track.key.clone(), track)).collect();
+        let tracks: BTreeMap<_, _> =
+            tracks.into_iter().map(|track| (track.key.clone(), Arc::new(track))).collect();
         let awaited = tracks.keys().cloned().collect();
         Self { tracks, in_sight: BTreeSet::new(), awaited, gone: BTreeMap::new(), next_id, new_since }
     }
 
     pub fn tracks(&self) -> impl Iterator<Item = &Track> {
-        self.tracks.values()
+        self.tracks.values().map(Arc::as_ref)
     }
 
     pub fn take(&mut self, sightings: Sightings, now: Timestamp) -> Changes {
@@ -130,7 +136,8 @@ impl Tracker {
                 && let Some(old_key) = left.remove(&published.subject.identity.scope())
                 && let Some(mut track) = self.tracks.remove(old_key)
             {
-                (track.key, track.uid) = (key.clone(), course.uid.clone());
+                let moved = Arc::make_mut(&mut track);
+                (moved.key, moved.uid) = (key.clone(), course.uid.clone());
                 changes.note(&track, Vec::new(), false);
                 self.tracks.insert(key.clone(), track);
                 if self.in_sight.contains(old_key) {
@@ -147,15 +154,17 @@ impl Tracker {
         }
         let earlier = self.tracks.remove(key);
         let mut entries = Vec::new();
-        let mut track = earlier.clone().or_else(|| self.come_back(key, look)).unwrap_or_else(|| {
+        let mut track = earlier.as_deref().cloned().or_else(|| self.come_back(key, look)).unwrap_or_else(|| {
             let is_new = matches!((look.course.created, self.new_since), (Some(created), Some(since)) if created >= since);
             self.next_id += 1;
             Track::first(self.next_id - 1, key, look, is_new, &mut entries)
         });
         track.follow(look, &mut entries);
-        if earlier.as_ref() != Some(&track) || !entries.is_empty() {
+        let track = earlier.filter(|earlier| **earlier == track && entries.is_empty()).unwrap_or_else(|| {
+            let track = Arc::new(track);
             changes.note(&track, entries, false);
-        }
+            track
+        });
         self.tracks.insert(key.clone(), track);
     }
 
@@ -164,19 +173,19 @@ impl Tracker {
         let (_, track) = self.gone.remove(key)?;
         let has_own_id = !look.course.uid.is_empty() || !look.subject.identity.id.is_empty();
         let is_same = track.uid == look.course.uid && track.about.identity.id == look.subject.identity.id;
-        if has_own_id && is_same { Some(track) } else { None }
+        if has_own_id && is_same { Some(Arc::unwrap_or_clone(track)) } else { None }
     }
 
     fn end(&mut self, key: &Key, at: Option<Timestamp>, now: Timestamp, changes: &mut Changes) {
         let Some(mut track) = self.tracks.remove(key) else { return };
-        let entries = track.end(at, now);
+        let entries = Arc::make_mut(&mut track).end(at, now);
         changes.note(&track, entries, true);
         self.gone.insert(key.clone(), (now, track));
     }
 
     fn lose(&mut self, key: &Key, now: Timestamp, changes: &mut Changes) {
         let Some(mut track) = self.tracks.remove(key) else { return };
-        let entries = track.lose(now);
+        let entries = Arc::make_mut(&mut track).lose(now);
         changes.note(&track, entries, true);
         self.gone.insert(key.clone(), (now, track));
     }

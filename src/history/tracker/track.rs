@@ -16,7 +16,7 @@ use crate::history::entry::{About, Ending, Entry, Event, Outcome};
 /// between the control plane and the workers, for one.
 const FLAP: SignedDuration = SignedDuration::from_mins(5);
 
-/// It is stored in the journal. A field may be added with a default, but its stored name never changes.
+/// What most subjects lack is boxed. It is stored in the journal. A field may be added with a default, but its stored name never changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Track {
     pub id: i64,
@@ -26,15 +26,15 @@ pub struct Track {
     /// How many machines were asked for when it was last ready.
     size: Option<u32>,
     paused: bool,
-    pub operation: Option<OpenOperation>,
-    last: Option<EndedOperation>,
-    pub incident: Option<OpenIncident>,
+    pub operation: Option<Box<OpenOperation>>,
+    last: Option<Box<EndedOperation>>,
+    pub incident: Option<Box<OpenIncident>>,
     last_incident_ended: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct EndedOperation {
-    operation: OpenOperation,
+    operation: Box<OpenOperation>,
     ended: Timestamp,
     /// The subject has been in the state `failed` ever since.
     is_still_failed: bool,
@@ -59,10 +59,12 @@ impl Track {
         let asked = track.asked(look);
         if subject.state == State::Failed && !is_new {
             // It failed before the journal's time.
-            track.last = asked.map(|kind| EndedOperation {
-                operation: OpenOperation::new(kind, None, look),
-                ended: now,
-                is_still_failed: true,
+            track.last = asked.map(|kind| {
+                Box::new(EndedOperation {
+                    operation: Box::new(OpenOperation::new(kind, None, look)),
+                    ended: now,
+                    is_still_failed: true,
+                })
             });
         // A cluster that is moved here arrives paused, with a new creation time, and is no create.
         } else if !track.paused && (is_new || (!subject.has_worked && asked.is_none())) {
@@ -97,7 +99,9 @@ impl Track {
         }
         match &mut self.incident {
             Some(incident) => incident.follow(look, entries),
-            None => self.incident = OpenIncident::begin(look, self.last_incident_ended, entries),
+            None => {
+                self.incident = OpenIncident::begin(look, self.last_incident_ended, entries).map(Box::new)
+            }
         }
         if let Some(outcome) = self.outcome(look) {
             let stated_end = self.operation.as_ref().and_then(|operation| operation.stated_end(look));
@@ -114,7 +118,7 @@ impl Track {
     /// The subject has been deleted.
     pub(super) fn end(&mut self, at: Option<Timestamp>, now: Timestamp) -> Vec<Entry> {
         let mut entries = Vec::new();
-        if let Some(ending) = self.incident.as_ref().map(OpenIncident::ending_by_deletion) {
+        if let Some(ending) = self.incident.as_deref().map(OpenIncident::ending_by_deletion) {
             self.end_incident(ending, at, now, &mut entries);
         }
         let latest = self.operation.as_ref().or(self.last.as_ref().map(|last| &last.operation));
@@ -194,7 +198,7 @@ impl Track {
 
     fn begin(&mut self, kind: Operation, began: Option<Timestamp>, look: Look, entries: &mut Vec<Entry>) {
         entries.push(Entry { operation: Some(kind), ..Entry::new(Event::OperationBegan, began, look.now) });
-        self.operation = Some(OpenOperation::new(kind, began, look));
+        self.operation = Some(Box::new(OpenOperation::new(kind, began, look)));
     }
 
     fn outcome(&self, Look { subject, course, .. }: Look) -> Option<Outcome> {
@@ -227,8 +231,11 @@ impl Track {
     ) {
         let Some(mut operation) = self.operation.take() else { return };
         operation.end(outcome, at, now, entries);
-        self.last =
-            Some(EndedOperation { operation, ended: now, is_still_failed: outcome == Outcome::Failed });
+        self.last = Some(Box::new(EndedOperation {
+            operation,
+            ended: now,
+            is_still_failed: outcome == Outcome::Failed,
+        }));
     }
 
     fn end_incident(

@@ -223,7 +223,8 @@ causes:
     from_cloud: true
     patterns:
       - no flavors were found|Flavor \S+ could not be found
-      - Could not find flavor|Unable to find flavor|No [Ff]lavor (?:with a name or ID|found for)|(?s:query returned no results.{0,300}openstack_compute_flavor)
+      # Terraform names the data source some lines on, behind its margin `│`. A run of `.` would compile to 350 KB.
+      - Could not find flavor|Unable to find flavor|No [Ff]lavor (?:with a name or ID|found for)|query returned no results[[:ascii:]│]{0,300}openstack_compute_flavor
     examples:
       - text: no flavors were found with the name m1.huge
     next_steps:
@@ -245,7 +246,7 @@ causes:
     patterns:
       - no image with the name \S+ could be found|too many images with the name
       - no images were found|too many images were found|Can not find requested image|Image \S+ could not be found
-      - Could not find image|Unable to find image with name|No [Ii]mage (?:with a name or ID|found for)|(?s:query returned no results.{0,300}openstack_images_image)
+      - Could not find image|Unable to find image with name|No [Ii]mage (?:with a name or ID|found for)|query returned no results[[:ascii:]│]{0,300}openstack_images_image
     examples:
       - text: too many images were found with the given image filter
     next_steps:
@@ -288,7 +289,7 @@ causes:
       - NetworkNotFound|SubnetNotFound|filter matched no resources|external network not found|router not found
       - Unable to find (?:fixed network|fixed subnet|external network)|(?:Network|Subnet) \S+ could not be found
       - no (?:networks|subnets) could be found|Floating ip pool not found
-      - is not a valid network|No (?:Network|Subnet) found for|(?s:query returned no results.{0,300}openstack_networking_(?:network|subnet))
+      - is not a valid network|No (?:Network|Subnet) found for|query returned no results[[:ascii:]│]{0,300}openstack_networking_(?:network|subnet)
     examples:
       - text: 'failed to find network: filter matched no resources'
     next_steps:
