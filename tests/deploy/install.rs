@@ -111,6 +111,7 @@ fn the_installed_account_has_every_source_up_and_can_neither_write_nor_read_a_se
     capo.wait_until_followed();
 
     values["config"]["kubernetes"] = json!({"platforms": ["capi", "caas", "baremetal", "openshift"]});
+    values["persistence"] = json!({"enabled": true});
     run(&mut admin.helm("upgrade", "watch", &values));
     let [_, controllers] = assert_sees_all(&lab, &admin, "watch");
     assert!(controllers.contains("baremetal-operator"), "{controllers:?}");

@@ -285,6 +285,7 @@ spec:
   replicas: 1
   strategy:
     type: RollingUpdate
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}
   selector:
     matchLabels:
       app.kubernetes.io/name: stagewatch

@@ -19,7 +19,13 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
-    type: {{ ternary "Recreate" "RollingUpdate" $claim }}
+    {{- if $claim }}
+    type: Recreate
+    {{- else }}
+    type: RollingUpdate
+    {{- /* Kubernetes' defaults. Left to the server, they would stay when persistence is turned on, and refuse Recreate. */}}
+    rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}
+    {{- end }}
   selector:
     matchLabels:
       {{- include "stagewatch.selector" . | nindent 6 }}
