@@ -60,6 +60,7 @@ pub fn open(
     mut catalogue: Catalogue,
     warn: fn(&str),
 ) -> Result<SavedInput> {
+    loader.warn_of_plain_texts(&catalogue);
     let (now, warnings) = (loader.now, loader.warnings());
     for warning in &warnings {
         warn(warning);

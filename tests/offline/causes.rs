@@ -71,3 +71,14 @@ fn a_step_that_fixes_the_fault_may_say_so_under_either_name() {
         assert_has(runbook.split("## Mitigation").nth(1).unwrap(), "Pick a newer one");
     }
 }
+
+#[test]
+fn a_line_that_only_a_cause_knows_for_an_error_is_not_said_to_be_skipped() {
+    let workspace = with_causes(RETIRED);
+    workspace.write("known.txt", "looked for name=ubuntu-jammy-kube\n");
+    workspace.write("plain.txt", "looked for name=debian\n");
+    let known = workspace.explain_from("known.txt", &[]);
+    assert_has(&known.stdout, "image_retired (ubuntu-jammy-kube)");
+    assert_eq!(known.stderr, "");
+    assert_has(&workspace.explain_from("plain.txt", &[]).stderr, "plain.txt: skipped, as it has no error");
+}

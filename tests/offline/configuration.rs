@@ -163,3 +163,19 @@ fn the_normal_conditions_of_parts_are_published_only_when_all_are_asked_for() {
     assert_eq!(Workspace::new().metrics().value("condition", &normal), None);
     assert_eq!(configured("metrics: {conditions: all}").metrics().value("condition", &normal), Some(0.0));
 }
+
+#[test]
+fn a_label_of_a_namespace_is_passed_on_to_the_alerts_of_its_subjects_alone() {
+    let workspace =
+        Workspace::new().with_config("c.yaml", "alerts: {subject_labels: {team: example.org/team}}");
+    let namespace =
+        "{apiVersion: v1, kind: Namespace, metadata: {name: team-a, labels: {example.org/team: red}}}";
+    workspace.write("fleet/namespace.yaml", format!("apiVersion: v1\nkind: List\nitems:\n  - {namespace}\n"));
+    let scrape = workspace.output("prometheus");
+    let labelled: Vec<&str> = scrape.lines().filter(|line| line.contains(r#"team="red""#)).collect();
+    assert_eq!(labelled.len(), 1, "{labelled:?}");
+    assert_has(
+        labelled[0],
+        r#"stagewatch_alert_priority{platform="capi",subject_namespace="team-a",subject="heath","#,
+    );
+}

@@ -23,11 +23,12 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::malformed;
-use crate::core::causes::redact;
+use crate::core::causes::{Catalogue, redact};
 use crate::core::engine::{Status, Update};
 use crate::core::facts::store::Coverage;
-use crate::core::facts::{self, Controller, Fact, Key, Kind, Object, Workload, kinds};
+use crate::core::facts::{self, Controller, Fact, Key, Kind, Object, Str, Workload, kinds};
 use crate::core::text::without_nulls;
+use crate::core::texts::Text;
 use documents::Content;
 use gathered::Gathered;
 use installs::Installs;
@@ -54,6 +55,8 @@ pub struct Loader {
     undeclared: undeclared::Waiting,
     /// The errors in each text file.
     texts: Vec<Object>,
+    /// The paths of those in which no line looks like an error. A cause may still know one of their lines.
+    plain_texts: BTreeSet<Str>,
     pub gathered: Gathered,
     pub installs: Installs,
     warnings: Warnings,
@@ -107,6 +110,7 @@ impl Loader {
             crds: BTreeMap::new(),
             undeclared: undeclared::Waiting::default(),
             texts: Vec::new(),
+            plain_texts: BTreeSet::new(),
             gathered: Gathered::default(),
             installs: Installs::default(),
             warnings: Warnings::default(),
@@ -142,6 +146,16 @@ impl Loader {
         self.warnings.lines()
     }
 
+    /// Warns of each file that has neither an error nor a line that a cause knows.
+    pub fn warn_of_plain_texts(&mut self, catalogue: &Catalogue) {
+        for object in self.texts.iter().filter(|object| self.plain_texts.contains(&object.key.name)) {
+            if !object.body::<Text>().is_some_and(|text| text.shows_known_cause(catalogue)) {
+                let message = "skipped, as it has no error, and is neither Kubernetes objects nor a table";
+                self.warnings.add(&object.key.name, message);
+            }
+        }
+    }
+
     /// Reads one file. The platforms' readers are offered it first.
     pub fn add(&mut self, path: &str, text: &str) {
         self.add_end(path, text, 0);
@@ -175,10 +189,7 @@ impl Loader {
             Content::Empty => self.warn(path, "it is empty"),
             Content::Other => {
                 if !self.search(&file, Reading::None) && !is_gathered {
-                    self.warn(
-                        path,
-                        "skipped, as it has no error, and is neither Kubernetes objects nor a table",
-                    );
+                    self.plain_texts.insert(path.into());
                 }
             }
         }

@@ -18,7 +18,7 @@ pub use style::TextStyle;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::core::causes::{Code, Values};
+use crate::core::causes::{Catalogue, Code, UNKNOWN, Values};
 use crate::core::facts::{Body, Key, Object, kinds};
 use crate::core::report::NextStep;
 
@@ -134,6 +134,10 @@ impl Text {
     /// Whether it has a line that is marked as an error, or reads like one.
     pub fn has_errors(&self) -> bool {
         self.sightings.iter().any(|sighting| sighting.level < Level::Plain)
+    }
+
+    pub fn shows_known_cause(&self, catalogue: &Catalogue) -> bool {
+        meaning::of_text(catalogue, "", self).iter().any(|error| error.code != UNKNOWN)
     }
 
     pub fn into_object(self, path: &str) -> Object {
