@@ -154,7 +154,7 @@ fn in_trouble(context: &Context, queries: &Queries) -> Panel {
          deserve an alert yet, and come after those. Last are those stuck for over {long}."
     );
     Table::new(context, "Subjects in trouble", &description, rank)
-        .if_empty("None is reported")
+        .if_empty("No subject is known to be in trouble")
         .on_subject(queries)
         .join(&queries.series(metrics::STUCK, ""), &["stage"])
         .number("seconds", &stuck)
@@ -204,7 +204,7 @@ fn under_way(context: &Context, queries: &Queries) -> Panel {
         "Those that are progressing or being deleted, the longest in its stage first.",
         rows,
     )
-    .if_empty("None is reported")
+    .if_empty("No subject is known to be under way")
     .on_subject(queries)
     .number("done", &format!("{} and {moving}", queries.for_each_subject(metrics::SUBJECT_PROGRESS, &[])))
     .subject("Subject")

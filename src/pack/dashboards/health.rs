@@ -21,7 +21,7 @@ pub const DASHBOARD: Dashboard = Dashboard {
 
 const UP_OR_DOWN: [(u8, &str, &str); 2] = [(0, "down", BAD), (1, "up", GOOD)];
 const SOURCE_WORDS: [(u8, &str, &str); 3] = [(0, "down", BAD), (1, "partly down", WARNING), (2, "up", GOOD)];
-const NONE_REPORTED: &str = "None is reported";
+const NONE_REPORTED: &str = "Nothing is reported";
 
 fn fill(context: &Context, board: &mut Board) {
     let queries = &board.queries.clone();

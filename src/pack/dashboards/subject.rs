@@ -240,7 +240,7 @@ fn parts(context: &Context, board: &Board) -> Panel {
     let description = "What its platform says of its machines, addons, jobs, units and conditions. Most abnormal conditions are symptoms.";
     Table::new(context, "Parts", description, board.parts.join("\nor "))
         .without_site()
-        .if_empty("Its platform reports no parts")
+        .if_empty("No part is reported")
         .columns([
             value("Status", COUNT)
                 .words(field::words(words.map(|(part, text, colour)| (part as u8, text, colour))))
@@ -254,7 +254,7 @@ fn parts(context: &Context, board: &Board) -> Panel {
 fn parts_over_time(context: &Context, board: &Board) -> Panel {
     let panel = Panel::graph("Parts over time", "Its machines, tries, errors or units.", COUNT)
         .with("decimals", 0)
-        .if_empty("Its platform reports no parts")
+        .if_empty("No part is reported")
         .coloured([("asked", IDLE), ("ready", GOOD), ("failed", BAD)]);
     board.part_plots.iter().fold(panel, |panel, (query, legend)| panel.plot(query, &context.legend(legend)))
 }

@@ -174,7 +174,7 @@ fn operators(context: &Context, queries: &Queries) -> Panel {
     let rows =
         format!("max by {} ({abnormal} == 1)", queries.subject(&["object", "condition", "status", "reason"]));
     Table::new(context, "Cluster operators", description, rows)
-        .if_empty("None is reported abnormal")
+        .if_empty("No operator reports a fault")
         .then(|rows| labels::worded(rows, "is", "$1=$2", &["condition", "status"]))
         .columns([
             label("subject", "Cluster").width(150),

@@ -22,7 +22,7 @@ fn add(context: &Context, board: &mut Board) {
         queries.series(metrics::QUOTA_SHORTFALL, "")
     );
     let table = Table::new(context, "Quotas of its project", description, rows)
-        .if_empty("It has no OpenStack project that is known");
+        .if_empty("No OpenStack project is known for it");
     let table =
         dashboard::usage(context, dashboard::project(context, table), queries).number("lacks", &shortfall);
     board.row(8, [(24, table.columns([number("lacks", "It lacks", COUNT).width(85)]).highest_first())]);

@@ -23,7 +23,7 @@ pub const DASHBOARD: Dashboard = Dashboard {
 /// A deployment's units, members and Ceph, on the dashboard of one subject.
 pub const ROWS: Rows = Rows { dashboard: PARTS, add: add_parts };
 
-const NONE_REPORTED: &str = "None is reported";
+const NONE_REPORTED: &str = "Nothing is reported";
 
 fn add_parts(_: &Context, board: &mut Board) {
     let queries = &board.queries.clone();
