@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use jiff::Timestamp;
 
-use super::{load_config, print, remote};
+use super::{load_config, print, remote, warn};
 use crate::clients::http::Server;
+use crate::core::causes::redact;
 use crate::core::settings::Mode;
 use crate::history::report::{self, Budgets, Report};
 use crate::history::{History, Location, USUAL_PERIOD, period_start};
@@ -41,13 +42,16 @@ enum Output {
 pub async fn run(arguments: Arguments) -> Result<()> {
     let now = Timestamp::now();
     let since = period_start(&arguments.since, now).context("--since")?;
-    let report = match &arguments.server {
+    let report: Report = match &arguments.server {
         Some(url) => {
             let server = Server::new(url).context("--server")?;
             remote::read(&server, "/api/v1/report", &[("since", &arguments.since)]).await?
         }
         None => read_journal(arguments.config.as_deref(), since, now)?,
     };
+    if let Some(problem) = &report.journal_problem {
+        warn(&format!("the history is not whole: the {}", redact::printable(problem)));
+    }
     if report.is_empty() {
         let begins = report.history_begins.map(|begins| format!("; the journal begins at {begins:.0}"));
         bail!(

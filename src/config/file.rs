@@ -63,6 +63,9 @@ fn toml(text: &str) -> Result<Value> {
     Ok(tree)
 }
 
+/// The keys that take a number that is not whole.
+const FRACTIONS: [&str; 2] = ["alerts.quota_warning_ratio", "history.objective.target"];
+
 /// Refuses the keys and values under `key` that would be misread without an error.
 fn check(key: &str, value: &Value) -> Result<()> {
     // In YAML, `{a:` and a no-break space and `1}` is one key with no value.
@@ -75,7 +78,7 @@ fn check(key: &str, value: &Value) -> Result<()> {
             items.iter().enumerate().try_for_each(|(index, item)| check(&format!("{key}[{index}]"), item))
         }
         // As a label's value, 1.30 would become 1.3.
-        Value::Number(number) if number.is_f64() && key != "alerts.quota_warning_ratio" => {
+        Value::Number(number) if number.is_f64() && !FRACTIONS.contains(&key) => {
             bail!("{key}: give a whole number, or put the value in quotes if it is text")
         }
         // An unset variable in a template would otherwise widen the selector.

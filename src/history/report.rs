@@ -28,6 +28,8 @@ pub struct Report {
     pub now: Timestamp,
     /// From when the journal is whole. `None` if it has recorded nothing.
     pub history_begins: Option<Timestamp>,
+    /// Why `serve` does not write the journal's file, so that the figures may lack something.
+    pub journal_problem: Option<String>,
     /// By platform and operation.
     pub operations: Vec<Operations>,
     /// By platform, project and operation.
@@ -135,6 +137,7 @@ pub fn of(journal: &Reader, budgets: &Budgets, since: Timestamp, now: Timestamp)
         since,
         now,
         history_begins: journal.head()?.begins,
+        journal_problem: None,
         operations: by_platform.into_iter().map(OperationTally::row).collect(),
         projects: by_project.into_iter().map(OperationTally::row).collect(),
         stages: stages(journal, budgets, since)?,

@@ -201,6 +201,24 @@ fn a_subject_that_went_while_both_stagewatch_and_its_state_file_were_away_is_sti
 }
 
 #[test]
+fn a_report_says_that_the_journal_is_damaged_and_the_configured_objective_is_still_exported() {
+    let history = json!({"objective": {"target": 0.95, "within": "30m"}});
+    let lab = Lab::with_cluster_api();
+    let stagewatch =
+        Stagewatch::new(&lab.kubeconfig, json!({"state_file": "state.json", "history": history}));
+    std::fs::write(stagewatch.path("state.json.history"), "not a database, though long enough for a header")
+        .unwrap();
+    let server = stagewatch.serve();
+    until(
+        "the objective",
+        || server.text("/metrics"),
+        |scrape| scrape.contains("\nstagewatch_objective_target_ratio 0.95\n"),
+    );
+    let warnings = ask(&stagewatch, &server, &["report"]).stderr;
+    assert!(warnings.contains("warning: the history is not whole: the journal "), "{warnings}");
+}
+
+#[test]
 fn wait_prints_each_stage_and_ends_at_ready_at_trouble_or_at_its_limit() {
     let lab = Lab::with_cluster_api();
     let stagewatch = Stagewatch::new(&lab.kubeconfig, json!({"definite_after": "1s"}));

@@ -42,16 +42,6 @@ fn every_placeholder_has_a_row() {
 }
 
 #[test]
-fn the_examples_of_a_configuration_and_a_causes_file_are_valid() {
-    let (workspace, manual) = (Workspace::new(), page("docs/configuration.md"));
-    for example in Regex::new(r"(?s)```yaml\n# (\S+)\n(.*?)```").unwrap().captures_iter(&manual) {
-        workspace.write(&example[1], &example[2]);
-    }
-    let finished = workspace.run(&["check-config", "stagewatch.yaml"]);
-    assert_eq!(finished.code, Some(0), "{}", finished.stderr);
-}
-
-#[test]
 fn the_sample_in_the_readme_is_what_explain_prints() {
     assert_has(&page("README.md"), Workspace::new().explain(&["heath"]).stdout.trim_end());
 }
@@ -95,10 +85,10 @@ fn every_link_within_the_manual_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
-fn the_configuration_of_each_how_to_is_valid() {
+fn the_configuration_that_each_page_shows_is_valid() {
     let example = Regex::new(r"(?sm)^( *)```yaml\n *# (\S+)\n(.*?)^ *```").unwrap();
     let mut checked = 0;
-    for (path, text) in manual().into_iter().filter(|(path, _)| path.parent().unwrap().ends_with("how-to")) {
+    for (path, text) in manual() {
         let workspace = Workspace::new();
         for found in example.captures_iter(&text) {
             workspace.write(
@@ -112,5 +102,5 @@ fn the_configuration_of_each_how_to_is_valid() {
             checked += 1;
         }
     }
-    assert_eq!(checked, 6);
+    assert!(checked >= 12, "{checked}");
 }

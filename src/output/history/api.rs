@@ -101,7 +101,8 @@ async fn figures(State(renderer): State<Renderer>, uri: Uri) -> Response {
             }
             _ => None,
         });
-        let figures = history.read(|journal| report::of(journal, &budgets.collect(), since, now))?;
+        let mut figures = history.read(|journal| report::of(journal, &budgets.collect(), since, now))?;
+        figures.journal_problem.clone_from(&history.summary().problem);
         Ok(json::pretty(&figures))
     })
     .await
