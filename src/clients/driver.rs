@@ -35,6 +35,8 @@ pub struct Driver {
     history: Option<SyncSender<(Sightings, Timestamp)>>,
     /// The sightings for which the history had no room, as when its disk hangs.
     unsent: Sightings,
+    /// The history begins with the first sightings, so those are sent even if there is no subject.
+    has_sent: bool,
 }
 
 impl Driver {
@@ -51,6 +53,7 @@ impl Driver {
             write_failed: false,
             history: None,
             unsent: Sightings::new(),
+            has_sent: false,
         }
     }
 
@@ -75,11 +78,12 @@ impl Driver {
     fn send_sightings(&mut self, now: Timestamp) {
         let Some(history) = &self.history else { return };
         self.unsent.append(&mut self.engine.take_sightings());
-        if !self.unsent.is_empty()
-            && let Err(TrySendError::Full((sightings, _))) =
-                history.try_send((std::mem::take(&mut self.unsent), now))
-        {
-            self.unsent = sightings;
+        if self.has_sent && self.unsent.is_empty() {
+            return;
+        }
+        match history.try_send((std::mem::take(&mut self.unsent), now)) {
+            Err(TrySendError::Full((sightings, _))) => self.unsent = sightings,
+            _ => self.has_sent = true,
         }
     }
 

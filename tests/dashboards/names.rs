@@ -7,21 +7,27 @@ use regex::Regex;
 use super::dashboard::committed;
 use super::grafana::start_demo;
 use crate::support::http::plain_client;
+use crate::support::poll::until;
 
 /// What Prometheus adds to each series, or a site does.
 const TARGET_LABELS: [&str; 3] = ["job", "instance", "cluster"];
-/// The demo shows the first only on the metrics of its one Magnum cluster, and has no widespread incident.
-const OPTIONAL_LABELS: [&str; 2] = ["subject_id", "incident_severity"];
+/// The demo shows the first only on the metrics of its one Magnum cluster, and has no incident across projects.
+const OPTIONAL_LABELS: [&str; 3] = ["subject_id", "incident", "incident_severity"];
 
 /// The labels of each metric in a scrape of the demo.
 fn exported() -> BTreeMap<String, BTreeSet<String>> {
     let (_demo, address) = start_demo();
-    let scrape = plain_client().get(format!("http://{address}/metrics")).send().unwrap().text().unwrap();
+    let get = || plain_client().get(format!("http://{address}/metrics")).send().unwrap().text().unwrap();
+    let scrape = until("the objective to be judged", get, |scrape| scrape.contains("stagewatch_objective_"));
     let label = Regex::new(r#"(\w+)="(?:[^"\\]|\\.)*""#).unwrap();
     let mut metrics = BTreeMap::<_, BTreeSet<_>>::new();
     for line in scrape.lines().filter(|line| !line.starts_with('#')) {
         let labels = metrics.entry(line.split(['{', ' ']).next().unwrap().to_owned()).or_default();
         labels.extend(label.captures_iter(line).map(|found| found[1].to_owned()));
+        // A scrape leaves out the empty namespace of a subject that is not in Kubernetes.
+        if labels.contains("subject") {
+            labels.insert("subject_namespace".to_owned());
+        }
     }
     metrics.insert("up".to_owned(), BTreeSet::new());
     metrics

@@ -201,6 +201,23 @@ fn a_subject_that_went_while_both_stagewatch_and_its_state_file_were_away_is_sti
 }
 
 #[test]
+fn the_history_begins_on_an_empty_fleet_so_a_cluster_made_while_stagewatch_is_down_counts() {
+    let lab = Lab::with_cluster_api();
+    let stagewatch = Stagewatch::new(&lab.kubeconfig, json!({"state_file": "state.json"}));
+    let server = stagewatch.serve();
+    until(
+        "its beginning",
+        || server.text("/api/v1/history"),
+        |history| history.contains(r#""history_begins": ""#),
+    );
+    server.stop();
+    Cluster::new("team-a", "first").at(Step::Ready).apply(&lab.api);
+
+    let server = stagewatch.serve();
+    until("the create", || server.text("/api/v1/report"), |report| report.contains(r#""succeeded": 1"#));
+}
+
+#[test]
 fn a_report_says_that_the_journal_is_damaged_and_the_configured_objective_is_still_exported() {
     let history = json!({"objective": {"target": 0.95, "within": "30m"}});
     let lab = Lab::with_cluster_api();

@@ -55,15 +55,7 @@ fn a_mistake_is_refused_with_its_file_and_cause() {
 fn a_step_that_fixes_the_fault_may_say_so_under_either_name() {
     for key in ["fixes", "mends"] {
         let workspace = with_causes(&RETIRED.replace("{say:", &format!("{{{key}: true, say:")));
-        let generated = workspace.run(&[
-            "generate",
-            "--config",
-            "etc/config.yaml",
-            "--only",
-            "runbooks",
-            "--out",
-            "pack",
-        ]);
+        let generated = workspace.run(&["generate", "--only", "runbooks", "--out", "pack"]);
         assert_eq!(generated.code, Some(0), "{}", generated.stderr);
         let runbook =
             std::fs::read_to_string(workspace.path("pack/docs/runbooks/ProvisioningImageRetired.md"))

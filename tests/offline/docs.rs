@@ -60,7 +60,7 @@ fn manual() -> Vec<(PathBuf, String)> {
 
 #[test]
 fn every_link_within_the_manual_leads_to_a_file_and_a_heading() {
-    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let link = Regex::new(r"\]\(([^):#|]*)(?:#([^)]+))?\)").unwrap();
     let anchor = |heading: &str| {
         let kept = heading
             .trim_start_matches(['#', ' '])
