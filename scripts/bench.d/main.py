@@ -1,4 +1,4 @@
-"""Measures stagewatch and prints tables. All parts take about 45 minutes, and 12 GB of memory."""
+"""Measures stagewatch and prints tables. All parts take about an hour, and 12 GB of memory."""
 
 import argparse
 import os

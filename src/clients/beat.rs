@@ -1,5 +1,5 @@
 //! Watches hand over their changes on a common beat, and the engine judges between beats. A change that is handled
-//! alone finds the processor's caches cold, and costs more; see `docs/performance.md`.
+//! alone finds the processor's caches cold, and costs more; see `CONTRIBUTING.md`.
 
 use std::time::{Duration, SystemTime};
 

@@ -119,7 +119,7 @@ persistence:
 replicas: 1
 # docs/performance.md says what these rest on.
 resources:
-  requests: {cpu: 20m, memory: 64Mi}
+  requests: {cpu: 20m, memory: 96Mi}
   limits: {memory: 256Mi}
 podSecurityContext:
   runAsNonRoot: true

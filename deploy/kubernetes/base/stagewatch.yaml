@@ -324,7 +324,7 @@ spec:
               memory: 256Mi
             requests:
               cpu: 20m
-              memory: 64Mi
+              memory: 96Mi
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
