@@ -57,6 +57,23 @@ fn a_fleet_that_was_there_at_the_first_start_is_not_counted_until_something_ends
 }
 
 #[test]
+fn a_cluster_made_in_the_second_of_the_first_start_counts_with_or_without_a_restart() {
+    for restarts in [false, true] {
+        let mut story = Story::new();
+        story.folder = tempfile::tempdir().unwrap();
+        story.restart();
+        let first_start = minute(0) + SignedDuration::from_millis(400);
+        story.recorder.take(Sightings::new(), first_start, false);
+        story.recorder.write(first_start);
+        if restarts {
+            story.restart();
+        }
+        story.see(5, Cluster::made("a", 0).ready());
+        assert_eq!(story.operations(), ["create succeeded 1"], "restarts: {restarts}");
+    }
+}
+
+#[test]
 fn a_create_counts_once_through_a_restart_a_relist_and_a_flap() {
     let mut story = Story::new();
     let ready = story.create("a", 1, 10);

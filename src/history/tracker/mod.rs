@@ -106,8 +106,7 @@ impl Tracker {
                 Sighting::Withdrawn => self.lose(&key, now, &mut changes),
             }
         }
-        // An object's creation time is cut to whole seconds.
-        self.new_since.get_or_insert(Timestamp::from_second(now.as_second()).unwrap_or(now));
+        self.new_since.get_or_insert(now);
         changes
     }
 
@@ -154,11 +153,13 @@ impl Tracker {
         }
         let earlier = self.tracks.remove(key);
         let mut entries = Vec::new();
-        let mut track = earlier.as_deref().cloned().or_else(|| self.come_back(key, look)).unwrap_or_else(|| {
-            let is_new = matches!((look.course.created, self.new_since), (Some(created), Some(since)) if created >= since);
-            self.next_id += 1;
-            Track::first(self.next_id - 1, key, look, is_new, &mut entries)
-        });
+        let mut track =
+            earlier.as_deref().cloned().or_else(|| self.come_back(key, look)).unwrap_or_else(|| {
+                // In whole seconds, as an object's creation time is cut to them.
+                let is_new = seconds_from(self.new_since, look.course.created).is_some();
+                self.next_id += 1;
+                Track::first(self.next_id - 1, key, look, is_new, &mut entries)
+            });
         track.follow(look, &mut entries);
         let track = earlier.filter(|earlier| **earlier == track && entries.is_empty()).unwrap_or_else(|| {
             let track = Arc::new(track);
