@@ -144,7 +144,7 @@ fn a_second_replica_changes_no_panel_but_those_about_replicas() {
         });
         changed.extend(one.into_iter().zip(two).filter(|(one, two)| one != two).map(|(one, _)| one.0));
     }
-    // A rate needs two scrapes, which there may not have been.
+    // This rate needs two scrapes within 20 seconds, which a busy machine may not make.
     changed.retain(|title| title != "CPU");
     assert_eq!(changed, ["Replicas", "Replicas over time", "Subjects", "Memory", "Open files"]);
 }

@@ -69,7 +69,9 @@ impl Grafana {
                 .first()
                 .map(|series| series.values[0] as i64)
         };
-        let all_up = format!("min(timestamp(up)) and count(up == 1) == {targets}");
+        // `increase` has no result for a target until it has been scraped twice.
+        let all_up =
+            format!("min(timestamp(up)) and count(up == 1 and sum_over_time(up[1m]) > 1) == {targets}");
         // A busy machine can miss a scrape, so the range ends at a past second in which none was missed.
         let good_second = || {
             let second = value(&[("query", &all_up)])?;
